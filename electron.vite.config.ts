@@ -1,0 +1,24 @@
+import vue from '@vitejs/plugin-vue';
+import { defineConfig } from 'electron-vite';
+import { sourcePlugins } from './scripts/build/plugins.ts';
+
+export default defineConfig(({ mode }) => {
+  const main = {
+    plugins: sourcePlugins(),
+    build: {
+      target: 'node20',
+      rolldownOptions: {
+        input: {
+          cli: 'src/main/cli/index.ts',
+        },
+      },
+    },
+  };
+  // `--mode node` leaves out the window, which takes most of the build's time.
+  if (mode === 'node') return { main };
+  return {
+    main,
+    preload: { build: { rolldownOptions: { output: { format: 'cjs' as const } } } },
+    renderer: { plugins: [vue(), ...sourcePlugins()] },
+  };
+});

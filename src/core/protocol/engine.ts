@@ -1,0 +1,19 @@
+import type { RunApi } from './run';
+
+/** Raised whenever a request or a result changes shape. */
+export const PROTOCOL_VERSION = 1;
+
+/** Everything that a front can ask of the engine. Arguments and results are plain data. */
+export type Engine = RunApi;
+
+export interface Progress {
+  lane: string;
+  label: string;
+  done: number;
+  total: number;
+}
+
+/** What the engine tells a front unasked. */
+export interface EngineEvents {
+  progress(progress: Progress): void;
+}

@@ -1,0 +1,95 @@
+/** JSON has no NaN or infinity, so those travel as words. */
+export type Figure = number | 'NaN' | 'Infinity' | '-Infinity';
+
+export type ErrorKind = 'input' | 'compile' | 'device' | 'timeout';
+
+export type CauseKind =
+  | 'unwritten'
+  | 'reads-output'
+  | 'non-finite'
+  | 'transposed'
+  | 'shifted'
+  | 'scaled'
+  | 'permuted'
+  | 'region'
+  | 'precision'
+  | 'nondeterministic'
+  | 'subgroup-size';
+
+export type SanitizerKind = 'out-of-bounds' | 'race' | 'uninitialized' | 'first-non-finite';
+
+/** `vacuous` says why a check could not have failed; `note` accuses nothing. */
+export type FindingKind = ErrorKind | CauseKind | SanitizerKind | 'vacuous' | 'note';
+
+export interface Finding {
+  kind: FindingKind;
+  /** Whole sentences. Reports put `file:line:column` in front, so it does not repeat the line. */
+  message: string;
+  stage?: string;
+  /** The index in `Result.rows` of the row that this is about. */
+  row?: number;
+  file?: string;
+  /** Lines and columns count from 1, in the file as the user wrote it. */
+  line?: number;
+  column?: number;
+}
+
+export type RowVerdict = 'pass' | 'fail' | 'vacuous' | 'info';
+
+/** What the comparator measures on one pair of tensors. */
+export interface Comparison {
+  verdict: RowVerdict;
+  /** Why the row is vacuous or fails, or that it passes only by its own limits: one sentence. */
+  reason?: string;
+  count: number;
+  mismatches: number;
+  unwritten: number;
+  relL1: Figure;
+  relRms: Figure;
+  maxAbs: Figure;
+  meanAbsRef: Figure;
+  nonFinite: { got: number; ref: number };
+  /** The limits in a few characters, and the limit on relative L1 where there is one. */
+  limit: { text: string; relL1: number | null };
+}
+
+export interface Row extends Comparison {
+  stage: string | null;
+  tensor: string;
+  /** Counts from 0. */
+  step: number;
+  /** Set where the case has several arms. */
+  arm?: string;
+  origin: 'introduced' | 'inherited' | null;
+}
+
+export interface AdapterSummary {
+  name: string;
+  driver: string;
+  software: boolean;
+  subgroupSizes: [min: number, max: number] | null;
+}
+
+export interface Result {
+  version: 1;
+  verdict: 'pass' | 'fail' | 'error';
+  /** By step, then in stage order. */
+  rows: Row[];
+  firstFailure: Row | null;
+  findings: Finding[];
+  adapter?: AdapterSummary;
+}
+
+export const toFigure = (value: number): Figure =>
+  Number.isFinite(value) ? value : (String(value) as Figure);
+
+export const isFailure = ({ verdict }: Comparison): boolean =>
+  verdict === 'fail' || verdict === 'vacuous';
+
+export const errorResult = (findings: Finding[]): Result => ({
+  version: 1,
+  verdict: 'error',
+  rows: [],
+  firstFailure: null,
+  findings,
+});

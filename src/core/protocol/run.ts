@@ -1,0 +1,135 @@
+import type { Finding, Result } from './result';
+
+export type Setting = number | string | boolean;
+
+/** Replaces one stage, or a run of stages, with another kernel. Unset keys stay as they are. */
+export interface StageSwap {
+  stage: string;
+  /** The last stage of the run that a fused kernel replaces. */
+  through?: string;
+  /** The index of the pass to replace, in a stage that has several. Unset: all of them. */
+  pass?: number;
+  shader: string;
+  entry?: string;
+  defines?: Record<string, Setting>;
+  overrides?: Record<string, Setting>;
+  bind?: Record<string, unknown>;
+  workgroups?: (number | string)[];
+}
+
+/** What a run changes about its case. Paths are absolute. */
+export interface Variant {
+  params?: Record<string, Setting>;
+  /** Tensors and captures by name, each taken from another `file` or `file#name`. */
+  tensors?: Record<string, string>;
+  /** Applied to every kernel under test, and not to reference kernels. */
+  defines?: Record<string, Setting>;
+  overrides?: Record<string, Setting>;
+  /** Replacement texts by path, likewise for kernels under test alone: mutants and side B. */
+  sources?: Record<string, string>;
+  swap?: StageSwap;
+}
+
+export interface AdapterSetting {
+  /** Part of an adapter's name, or `lavapipe`, `swiftshader` or `gpu`. Unset: the fastest. */
+  name?: string;
+  /** Turns off bounds clamping and workgroup zeroing. */
+  native?: boolean;
+  /** lavapipe alone: 4, 8 or 16. */
+  subgroupSize?: number;
+}
+
+export interface RunRequest {
+  /** The absolute path of a case file. */
+  case: string;
+  variant?: Variant;
+  /** Unsaved texts by absolute path. They stand in for the files, which need not exist. */
+  texts?: Record<string, string>;
+  adapter?: AdapterSetting;
+  timeoutSeconds?: number;
+  /** A newer request in the same lane supersedes this one. */
+  lane?: string;
+  /** Runs every stage again, even those that no edit has reached. */
+  fresh?: boolean;
+  /** Whether the case's TypeScript modules may run. */
+  trusted?: boolean;
+  sanitize?: boolean;
+}
+
+export interface KernelOutline {
+  file: string;
+  entry: string;
+  /** The line of the entry point, in `entryFile`. */
+  entryFile: string;
+  entryLine: number;
+  /** Inclusive line ranges that the preprocessor dropped, by file. */
+  inactive: Record<string, [first: number, last: number][]>;
+  /** WGSL variable names to tensor names. */
+  bindings: Record<string, string>;
+}
+
+export interface StageOutline {
+  name: string;
+  /** The stage's line in the case file. */
+  line: number;
+  kernels: KernelOutline[];
+}
+
+/** As much of a case as could be read, so that the window can show a case that does not run. */
+export interface CaseOutline {
+  path: string;
+  title: string;
+  /** What one step is called, such as `token`. */
+  stepName: string;
+  steps: number;
+  params: Record<string, Setting>;
+  stages: StageOutline[];
+  tensors: { name: string; dtype: string; shape: readonly number[]; file?: string }[];
+  /** The case, its layouts, kernels, includes and modules. */
+  textFiles: string[];
+  dataFiles: string[];
+}
+
+export interface RunReport {
+  /** Names the tensors behind the rows, which stay in the engine. */
+  runId: string;
+  result: Result;
+  outline: CaseOutline;
+  /** A newer request or Stop ended the run. The result is an error. */
+  interrupted?: 'superseded' | 'stopped';
+  /** The case has a module and the request was not `trusted`. The result is an error. */
+  needsTrust?: boolean;
+  elapsedMs: number;
+}
+
+export interface ShippedCase {
+  path: string;
+  family: string;
+  title: string;
+  about: string;
+  /** The case that the window opens on first start. */
+  featured: boolean;
+}
+
+export interface AdapterDetails {
+  /** The value of `AdapterSetting.name` that selects it. */
+  id: string;
+  name: string;
+  driver: string;
+  software: boolean;
+  subgroupSizes: [min: number, max: number] | null;
+  features: string[];
+  limits: Record<string, number>;
+}
+
+export interface RunApi {
+  /** Never rejects: a case that cannot run gives an error result. */
+  run(request: RunRequest): Promise<RunReport>;
+  /** Ends the work of one lane, or of all, even in the middle of an endless shader. */
+  stop(lane?: string): Promise<void>;
+  shippedCases(): Promise<ShippedCase[]>;
+  /** Finds the shipped case whose layouts fit these files. */
+  fitCaptures(paths: string[]): Promise<{ case: string; variant: Variant }>;
+  /** Fastest first. Where there is none, the findings say what to install. */
+  adapters(): Promise<{ adapters: AdapterDetails[]; findings: Finding[] }>;
+}
