@@ -1,0 +1,3 @@
+export { missingAdapterAdvice } from './advice';
+export { softwareDrivers, type SoftwareDriver } from './drivers';
+export { electronArguments, electronBinary } from './electron';
