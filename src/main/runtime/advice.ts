@@ -1,5 +1,5 @@
 const ELECTRON_DOWNLOAD =
-  '  npx install-electron    (downloads Electron, which includes SwiftShader)';
+  '  npx --no install-electron    (downloads Electron, which includes SwiftShader)';
 
 const LINUX = [
   "To use a GPU, install its vendor's Vulkan driver and the Vulkan loader (libvulkan1 or vulkan-loader).",
