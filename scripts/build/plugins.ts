@@ -1,4 +1,5 @@
 import type { PluginOption } from 'vite';
+import { patchWesl } from './patch-wesl.ts';
 
 /** Plugins that the bundles and the tests share, so that both run the same code. */
-export const sourcePlugins = (): PluginOption[] => [];
+export const sourcePlugins = (): PluginOption[] => [patchWesl()];
