@@ -32,6 +32,17 @@ export interface Finding {
   /** Lines and columns count from 1, in the file as the user wrote it. */
   line?: number;
   column?: number;
+  /** Where a cause shows on its row's error map. */
+  regions?: MapRegion[];
+}
+
+/** A rectangle of the error map, in elements. With `period`, it repeats every so many columns. */
+export interface MapRegion {
+  row: number;
+  column: number;
+  rows: number;
+  columns: number;
+  period?: number;
 }
 
 export type RowVerdict = 'pass' | 'fail' | 'vacuous' | 'info';
@@ -49,6 +60,10 @@ export interface Comparison {
   maxAbs: Figure;
   meanAbsRef: Figure;
   nonFinite: { got: number; ref: number };
+  /** Left out of a row that compares no tensors, like `maxUlp`. */
+  cosine?: Figure;
+  /** The largest distance in steps of the coarser type. */
+  maxUlp?: Figure;
   /** The limits in a few characters, and the limit on relative L1 where there is one. */
   limit: { text: string; relL1: number | null };
 }
