@@ -1,3 +1,10 @@
+/** `count` stretches of `bytes` bytes each, `stride` bytes apart. */
+export interface Runs {
+  count: number;
+  bytes: number;
+  stride: number;
+}
+
 /** Bytes that are read on demand: a file, a member of an archive, or memory. */
 export interface ByteSource {
   /** The path or label that errors name. */
@@ -5,6 +12,8 @@ export interface ByteSource {
   readonly size: number;
   /** Fills all of `target` from `offset`, or throws. */
   readInto(target: Uint8Array, offset: number): Promise<void>;
+  /** Packs many stretches into `target`, where that is quicker than a call for each. */
+  readRuns?(target: Uint8Array, offset: number, runs: Runs): Promise<void>;
   /** Set where the bytes lie in memory, so that readers can skip the copy. */
   readonly bytes?: Uint8Array;
   /** Set where the bytes lie unchanged in a file, so that another thread can read them too. */
@@ -24,4 +33,19 @@ export function memorySource(name: string, bytes: Uint8Array): ByteSource {
       return Promise.resolve();
     },
   };
+}
+
+/** The result may share memory with the source, so it must not be changed. */
+export async function readRange(
+  source: ByteSource,
+  offset: number,
+  length: number,
+): Promise<Uint8Array> {
+  if (!(offset >= 0 && length >= 0 && offset + length <= source.size)) {
+    throw new RangeError(`${source.name}: read past the end`);
+  }
+  if (source.bytes) return source.bytes.subarray(offset, offset + length);
+  const bytes = new Uint8Array(length);
+  await source.readInto(bytes, offset);
+  return bytes;
 }
