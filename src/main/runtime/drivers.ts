@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { machine } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { electronFolders, thisHost, type Host } from './locations';
 
 export interface SoftwareDriver {
@@ -44,3 +44,19 @@ export const softwareDrivers = (host = thisHost()): SoftwareDriver[] =>
     ...lavapipeManifests(host).map((icd) => ({ id: 'lavapipe' as const, icd })),
     ...swiftShaderManifests(host).map((icd) => ({ id: 'swiftshader' as const, icd })),
   ].filter(({ icd }) => existsSync(icd));
+
+/** The variables that make a process see this driver alone. */
+export function driverEnvironment(
+  { icd }: SoftwareDriver,
+  host = thisHost(),
+): Record<string, string> {
+  // Older loaders read only the second name.
+  const selection = { VK_DRIVER_FILES: icd, VK_ICD_FILENAMES: icd };
+  // A machine with no GPU often has no Vulkan loader either, and SwiftShader comes with one.
+  const loaderFolder = swiftShaderManifests(host)
+    .map(dirname)
+    .find((folder) => existsSync(join(folder, 'libvulkan.so.1')));
+  if (!loaderFolder) return selection;
+  const searched = [process.env.LD_LIBRARY_PATH, loaderFolder].filter(Boolean);
+  return { ...selection, LD_LIBRARY_PATH: searched.join(delimiter) };
+}

@@ -1,3 +1,3 @@
 export { missingAdapterAdvice } from './advice';
-export { softwareDrivers, type SoftwareDriver } from './drivers';
+export { driverEnvironment, softwareDrivers, type SoftwareDriver } from './drivers';
 export { electronArguments, electronBinary } from './electron';
