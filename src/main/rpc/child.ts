@@ -1,0 +1,85 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { KernelscopeError } from '../../core/errors';
+import { PROTOCOL_VERSION } from '../../core/protocol/engine';
+import { openChannel, type Channel } from './channel';
+
+const KEPT_LOG_CHARACTERS = 2000;
+const QUOTED_LOG_LINES = 3;
+
+export interface ChildCommand {
+  command: string;
+  args: string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+/** The first call on every channel. */
+export interface Handshake {
+  protocolVersion(): Promise<number>;
+}
+
+export const handshake: Handshake = { protocolVersion: () => Promise.resolve(PROTOCOL_VERSION) };
+
+/** A child process and the calls that it serves. When it ends, every pending call rejects. */
+export class Child<Remote extends object> {
+  readonly remote: Channel<Remote & Handshake>;
+  /** Settles when the child has answered with the protocol's version. */
+  readonly ready: Promise<void>;
+  readonly #process: ChildProcessWithoutNullStreams;
+  #log = '';
+
+  /** `role` names the child in errors, as in "The GPU runner". */
+  constructor(
+    readonly role: string,
+    { command, args, env }: ChildCommand,
+    local: object,
+  ) {
+    const child = spawn(command, args, { env, windowsHide: true });
+    this.#process = child;
+    this.remote = openChannel(child.stdout, child.stdin, local);
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.#log = (this.#log + text).slice(-KEPT_LOG_CHARACTERS);
+    });
+    // A broken pipe is followed by `close`, which knows more.
+    child.stdin.on('error', () => undefined);
+    child.stdout.on('error', (error) => this.#fail(`broke the protocol: ${error.message}`));
+    child.on('error', (error) => this.#fail(`could not start: ${error.message}`));
+    child.on('close', (code, signal) => this.#fail(`ended (${signal ?? `exit code ${code}`})`));
+    this.ready = this.#greet();
+  }
+
+  get alive(): boolean {
+    return !this.remote.$closed;
+  }
+
+  /** Ends the child at once. Pending calls reject with `reason`. */
+  kill(reason: Error): void {
+    if (this.alive) {
+      void this.remote.$rejectPendingCalls(({ reject }) => reject(reason));
+      this.remote.$close();
+    }
+    this.#process.kill('SIGKILL');
+  }
+
+  /** Closes the child's input, at which it cleans up and exits. */
+  async end(): Promise<void> {
+    if (!this.alive) return;
+    const closed = new Promise((resolve) => this.#process.once('close', resolve));
+    this.#process.stdin.end();
+    await closed;
+  }
+
+  async #greet(): Promise<void> {
+    const version = await (this.remote as Channel<Handshake>).protocolVersion();
+    if (version === PROTOCOL_VERSION) return;
+    const message = `${this.role} speaks protocol ${version}, and this program speaks ${PROTOCOL_VERSION}. Install the same version of Kernelscope on both sides.`;
+    const error = new KernelscopeError({ kind: 'device', message });
+    this.kill(error);
+    throw error;
+  }
+
+  #fail(what: string): void {
+    const log = this.#log.split('\n').filter((line) => line.trim() && !line.startsWith('Warning:'));
+    const message = [`${this.role} ${what}.`, ...log.slice(-QUOTED_LOG_LINES)].join(' ');
+    this.kill(new KernelscopeError({ kind: 'device', message }));
+  }
+}
