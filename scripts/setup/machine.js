@@ -69,11 +69,12 @@ function downloadElectron() {
   return false;
 }
 
-function provideElectron() {
+function provideElectron(isRequired) {
   const binary = runtime.electronBinary();
-  // A download that failed is not tried on every start once the fallback stands in for it.
-  if (binary && (!binary.startsWith(host.fallbackRuntime) || existsSync(DOWNLOAD_FAILED))) return;
-  if (downloadElectron() || binary) return;
+  if (binary && !binary.startsWith(host.fallbackRuntime)) return;
+  // A failed download may take minutes, so it is tried again only where nothing works without it.
+  const isWorthTrying = !existsSync(DOWNLOAD_FAILED) || (isRequired && !binary);
+  if ((isWorthTrying && downloadElectron()) || binary) return;
   installFallback('electron');
   installFallback('lavapipe');
 }
@@ -132,8 +133,8 @@ function provideDisplay() {
 
 /** Installs what it may, and returns a sentence for each thing that is still missing. */
 export function prepareMachine({ forTests }) {
-  provideElectron();
   const hasDisplay = !isLinux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+  provideElectron(forTests || hasDisplay);
   // With no display the table goes to the terminal, so a missing window stops nothing.
   if (!hasDisplay && !forTests && host.isRoot) provideWindow();
   const needs = forTests
