@@ -4,7 +4,7 @@ interface CommonTraits {
   blockElements: number;
   blockBytes: number;
   /** Fills `target` from little-endian `bytes`, which hold at least that many elements. */
-  decode(bytes: Uint8Array, target: Values): void;
+  decode: (bytes: Uint8Array, target: Values) => void;
 }
 
 export interface FloatTraits extends CommonTraits {

@@ -61,7 +61,7 @@ export function pickTensor({ path, tensors, unsupported }: Capture, name?: strin
   if (!entry) {
     const names = entries.map((each) => each.name);
     const remedy = suggestName(name ?? '', names);
-    throw new InputError({ file: path, problem: `no tensor is named "${name}"`, remedy });
+    throw new InputError({ file: path, problem: `no tensor is named "${name ?? ''}"`, remedy });
   }
   if ('source' in entry) return entry;
   throw new InputError({ file: path, place: tensorPlace(entry.name), problem: entry.reason });

@@ -88,7 +88,10 @@ function copyBox(source: Uint8Array, target: Uint8Array, box: Box, cellBytes: nu
 
 function* originsOf(axes: Axis[], from: number, to: number): Generator<Omit<Box, 'axes'>> {
   const axis = axes.at(-1);
-  if (!axis) return yield { from, to };
+  if (!axis) {
+    yield { from, to };
+    return;
+  }
   const inner = axes.slice(0, -1);
   for (let i = 0; i < axis.size; i++) {
     yield* originsOf(inner, from + i * axis.from, to + i * axis.to);

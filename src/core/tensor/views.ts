@@ -114,7 +114,7 @@ export async function concat(tensors: readonly Tensor[], axis: number): Promise<
   const [first] = tensors;
   const outline = ({ dtype, shape }: Tensor): string =>
     `${dtype}[${shape.map((size, at) => (at === axis ? 'any' : size)).join(', ')}]`;
-  if (first.shape[axis] === undefined) {
+  if (!(axis in first.shape)) {
     throw refusal(first, { problem: `${describeType(first)} has no axis ${axis}` });
   }
   const odd = tensors.find((tensor) => outline(tensor) !== outline(first));

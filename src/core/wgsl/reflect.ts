@@ -83,8 +83,8 @@ function bindingInfo(program: Program, node: GlobalVarElem): BindingInfo {
   const name = nameOf(node);
   const offset = node.name.start;
   const [space, access] = (node.template ?? []).map((word) => word.name);
-  const [group] = program.attributeValues(node, 'group') ?? [];
-  const [binding] = program.attributeValues(node, 'binding') ?? [];
+  const group = program.attributeValues(node, 'group')?.at(0);
+  const binding = program.attributeValues(node, 'binding')?.at(0);
   if (group === undefined || binding === undefined) {
     throw new ParserLimit(program.shader, offset, `${name} needs both @group and @binding`);
   }

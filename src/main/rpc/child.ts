@@ -43,7 +43,9 @@ export class Child<Remote extends object> {
     child.stdin.on('error', () => undefined);
     child.stdout.on('error', (error) => this.#fail(`broke the protocol: ${error.message}`));
     child.on('error', (error) => this.#fail(`could not start: ${error.message}`));
-    child.on('close', (code, signal) => this.#fail(`ended (${signal ?? `exit code ${code}`})`));
+    child.on('close', (code, signal) =>
+      this.#fail(`ended (${signal ?? `exit code ${String(code)}`})`),
+    );
     this.ready = this.#greet();
   }
 
