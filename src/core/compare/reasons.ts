@@ -1,0 +1,92 @@
+import { countOf, countText, figureText, indexText, limitText } from '../protocol/number-text';
+import type { Measurement } from './measure';
+import { LINE_FACTOR, MIN_LINE_VALUES } from './rules';
+import { changedEncodings } from './same-bits';
+import { unravel } from './shapes';
+import { storedValue } from './stored-value';
+import { ratio } from './totals';
+
+export const nmseOf = ({ totals: { sum } }: Measurement): number =>
+  ratio(sum.errorSquares, sum.weightSquares);
+
+/** Masks that differ in their last bit stay in the sums, and would hide every other error. */
+const unmaskedError = ({ totals: { sum } }: Measurement): number =>
+  sum.unmaskedCount < MIN_LINE_VALUES ? 0 : ratio(sum.unmaskedExcess, sum.unmaskedWeight);
+
+/** The smallest r that passes the tensor and line rules. NaN where the sums overflowed. */
+export function relativeForSums(measurement: Measurement): number {
+  const { totals, margins } = measurement;
+  return Math.max(
+    ratio(totals.sum.excess, totals.sum.weight),
+    unmaskedError(measurement),
+    margins.worstLine.ratio / LINE_FACTOR,
+  );
+}
+
+const placeOf = ({ shape }: Measurement, flat: number): string => indexText(unravel(flat, shape));
+
+function sumsReason(measurement: Measurement): string | undefined {
+  const { job, totals, margins, shape } = measurement;
+  const { relative } = job.rules;
+  const over = (error: number, limit: number): string =>
+    `${figureText(error)}, over the limit of ${limitText(limit)}`;
+  const overall = ratio(totals.sum.excess, totals.sum.weight);
+  if (Number.isNaN(overall)) return 'The values differ, and are too large to be summed.';
+  if (overall > relative) return `Relative L1 is ${over(overall, relative)}.`;
+  const unmasked = unmaskedError(measurement);
+  if (!(unmasked <= relative))
+    return `Without mask values, relative L1 is ${over(unmasked, relative)}.`;
+  const { line, ratio: error } = margins.worstLine;
+  if (error <= LINE_FACTOR * relative) return undefined;
+  const axis = shape.findLastIndex((size) => size !== 1);
+  const index = unravel(line * job.whole.columns, shape).map((at, i) => (i === axis ? ':' : at));
+  return `Relative L1 of line [${index.join(', ')}] is ${over(error, LINE_FACTOR * relative)}.`;
+}
+
+async function mismatchReason(measurement: Measurement): Promise<string> {
+  const { job, totals, mismatches } = measurement;
+  const { rules, pair } = job;
+  const [got, ref] = await Promise.all(
+    [pair.got, pair.ref].map(async (side) => {
+      const { text, bits } = await storedValue(side, mismatches.first);
+      return rules.sameBits && bits ? `${bits} (${text})` : text;
+    }),
+  );
+  const share = `${countText(mismatches.count)} of ${countOf(totals.sum.count, 'value')}`;
+  const mustBeEqual = rules.text === 'exact' || rules.text === 'equal';
+  const [one, many] = mustBeEqual
+    ? ['differs', 'differ']
+    : ['is over the limit', 'are over the limit'];
+  const first = `first at ${placeOf(measurement, mismatches.first)}: got ${got}, expected ${ref}`;
+  return `${share} ${mismatches.count === 1 ? one : many}, ${first}.`;
+}
+
+/** Why a row fails, by the most basic rule that it breaks. */
+export async function failureReason(measurement: Measurement): Promise<string | undefined> {
+  const { job, totals, mismatches } = measurement;
+  const { rules } = job;
+  const { sum } = totals;
+  const of = (count: number): string => `${countText(count)} of ${countOf(sum.count, 'value')}`;
+  if (sum.unwritten > 0) return `Nothing wrote ${of(sum.unwritten)}.`;
+  if (sum.readsOutput > 0) return `What the buffer held before changes ${of(sum.readsOutput)}.`;
+  if (sum.nonFinite > 0) {
+    const counts = `${countText(sum.nonFiniteGot)} in the output and ${countText(sum.nonFiniteRef)} in the reference`;
+    const lead = rules.matchNonFinite ? 'NaN or infinity does not match' : 'NaN or infinity';
+    return `${lead}: ${counts}, first at ${placeOf(measurement, totals.firstNonFinite)}.`;
+  }
+  if (sum.missingNan > 0) return `NaN is required but missing in ${of(sum.missingNan)}.`;
+  const reason = rules.scoped ? sumsReason(measurement) : undefined;
+  if (reason) return reason;
+  if (mismatches.count > 0) return mismatchReason(measurement);
+  const nmse = nmseOf(measurement);
+  const differs = totals.largestError.error > 0;
+  if (rules.nmse !== null && differs && !(nmse <= rules.nmse && rules.nmse > 0)) {
+    return `NMSE is ${figureText(nmse)}, over the limit of ${limitText(rules.nmse)}.`;
+  }
+  if (!rules.sameBits) return undefined;
+  const changed = await changedEncodings(measurement);
+  if (changed.count === 0) return undefined;
+  measurement.mismatches = changed;
+  const where = `${countOf(changed.count, 'place')}, first at ${placeOf(measurement, changed.first)}`;
+  return `The values agree, but their bits differ in ${where}.`;
+}

@@ -1,0 +1,68 @@
+import { elementCount } from '../tensor/tensor';
+import { MIN_LINE_VALUES } from './rules';
+import { lineLength } from './shapes';
+
+/** A rectangle of the tensor, seen as lines by columns. */
+export interface Block {
+  line: number;
+  column: number;
+  lines: number;
+  columns: number;
+}
+
+/** Small enough that both sides stay in a core's cache. */
+export const CHUNK_ELEMENTS = 1 << 15;
+/** One thread's unit of work. */
+const TILE_ELEMENTS = 1 << 21;
+const TILE_COLUMNS = 1 << 14;
+/** With no more lines than this, a tile spans them all. */
+const FEW_LINES = 512;
+
+export function wholeBlock(shape: readonly number[]): Block {
+  const count = elementCount(shape);
+  const columns = lineLength(shape) < MIN_LINE_VALUES ? count : lineLength(shape);
+  return { line: 0, column: 0, lines: count === 0 ? 0 : count / columns, columns };
+}
+
+/** Cuts a block into parts of at most this size, by line and then by column. */
+export function divide(block: Block, lines: number, columns: number): Block[] {
+  const parts: Block[] = [];
+  for (let down = 0; down < block.lines; down += lines) {
+    for (let across = 0; across < block.columns; across += columns) {
+      parts.push({
+        line: block.line + down,
+        column: block.column + across,
+        lines: Math.min(lines, block.lines - down),
+        columns: Math.min(columns, block.columns - across),
+      });
+    }
+  }
+  return parts;
+}
+
+/** Depends on the shape alone, so that the number of threads never changes a figure. */
+export function tilesOf(whole: Block): Block[] {
+  if (whole.lines <= FEW_LINES && whole.columns > TILE_COLUMNS) {
+    const columns = 2 ** Math.floor(Math.log2(TILE_ELEMENTS / whole.lines));
+    return divide(whole, whole.lines, columns);
+  }
+  const columns = Math.min(whole.columns, TILE_COLUMNS);
+  return divide(whole, Math.floor(TILE_ELEMENTS / columns), columns);
+}
+
+export function chunksOf(block: Block): Block[] {
+  const columns = Math.min(block.columns, CHUNK_ELEMENTS);
+  return divide(block, Math.floor(CHUNK_ELEMENTS / columns), columns);
+}
+
+/** The unbroken ranges of C order that make up a block, each with its place in the block. */
+export function runsOf(block: Block, whole: Block): { start: number; count: number; at: number }[] {
+  const start = block.line * whole.columns + block.column;
+  if (block.columns === whole.columns)
+    return [{ start, count: block.lines * block.columns, at: 0 }];
+  return Array.from({ length: block.lines }, (_, line) => ({
+    start: start + line * whole.columns,
+    count: block.columns,
+    at: line * block.columns,
+  }));
+}
