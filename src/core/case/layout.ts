@@ -34,7 +34,7 @@ export type Header = ReadonlyMap<string, number>;
 export const readLayout = (file: string, text: string): Layout =>
   readDocument(file, text, layoutSchema);
 
-const describeHeader = (header: Header): string =>
+export const describeHeader = (header: Header): string =>
   [...header].map(([name, value]) => `${name} = ${Number(value.toPrecision(10))}`).join(', ');
 
 const headerFields = ({ spec }: Layout): [string, Dtype][] => Object.entries(spec.header ?? {});

@@ -1,9 +1,9 @@
 import { InputError } from '../errors';
 import { suggestName } from '../nearest-name';
 import type { Tensor } from '../tensor/tensor';
-import { tensorPlace } from './checks';
+import { checkLimit, FORMAT_LIMITS, tensorPlace } from './checks';
 import { inNaturalOrder } from './natural-order';
-import type { Listing, UnsupportedTensor } from './reader';
+import { isReadable, type Entry, type Listing, type UnsupportedTensor } from './reader';
 
 /** The tensors of one file or folder. */
 export interface Capture {
@@ -19,31 +19,45 @@ export interface Capture {
   notes: string[];
 }
 
-export function toCapture(path: string, format: string, listing: Listing, stem: string): Capture {
-  const { unsupported = [], notes = [], runOrder = [] } = listing;
-  const entries = [...listing.tensors, ...unsupported];
+/** Checks the names, and sorts the entries. `runOrder` stays only if it names some of them. */
+export function arrange(path: string, listing: Listing): Listing {
+  const { entries, runOrder = [] } = listing;
+  const source = { name: path };
+  checkLimit(source, 'tensors', entries.length, FORMAT_LIMITS.tensors);
   const names = new Set<string>();
   for (const { name } of entries) {
+    checkLimit(source, 'characters in a name', name.length, FORMAT_LIMITS.nameLength);
     if (names.has(name)) {
       throw new InputError({ file: path, problem: `two tensors are named "${name}"` });
     }
     names.add(name);
   }
-  const unnamed = entries.length === 1 && names.has('');
-  const position = new Map(runOrder.map((name, at) => [name, at]));
-  const rank = (name: string): number => position.get(name) ?? runOrder.length;
-  const arrange = <T extends { name: string }>(items: T[]): T[] =>
-    inNaturalOrder(items, ({ name }) => name)
-      .sort((a, b) => rank(a.name) - rank(b.name))
-      .map((item) => (unnamed ? { ...item, name: stem } : item));
+  const recorded = [...new Set(runOrder)].filter((name) => names.has(name));
+  const position = new Map(recorded.map((name, at) => [name, at]));
+  const rank = ({ name }: Entry): number => position.get(name) ?? position.size;
+  return {
+    ...listing,
+    entries: inNaturalOrder(entries, ({ name }) => name).sort((a, b) => rank(a) - rank(b)),
+    runOrder: recorded.length > 0 ? recorded : undefined,
+  };
+}
+
+export const isUnnamed = (entries: readonly Entry[]): boolean =>
+  entries.length === 1 && entries[0].name === '';
+
+/** `listing` comes from `arrange`. */
+export function toCapture(path: string, listing: Listing, stem: string): Capture {
+  const { entries, runOrder } = listing;
+  const unnamed = isUnnamed(entries);
+  const named = unnamed ? [{ ...entries[0], name: stem }] : entries;
   return {
     path,
-    format,
-    tensors: arrange(listing.tensors),
-    order: position.size > 0 ? 'recorded' : 'natural',
+    format: listing.format,
+    tensors: named.filter(isReadable),
+    order: runOrder ? 'recorded' : 'natural',
     unnamed,
-    unsupported: arrange(unsupported),
-    notes,
+    unsupported: named.filter((entry) => 'reason' in entry),
+    notes: listing.notes ?? [],
   };
 }
 
@@ -63,6 +77,6 @@ export function pickTensor({ path, tensors, unsupported }: Capture, name?: strin
     const remedy = suggestName(name ?? '', names);
     throw new InputError({ file: path, problem: `no tensor is named "${name ?? ''}"`, remedy });
   }
-  if ('source' in entry) return entry;
+  if (isReadable(entry)) return entry;
   throw new InputError({ file: path, place: tensorPlace(entry.name), problem: entry.reason });
 }

@@ -3,8 +3,10 @@ import { readRange, type ByteSource } from '../tensor/byte-source';
 
 export const FORMAT_LIMITS = {
   axes: 64,
-  tensors: 200_000,
-  headerBytes: 100 * 2 ** 20,
+  tensors: 100_000,
+  nameLength: 1024,
+  headerBytes: 64 * 2 ** 20,
+  textBytes: 256 * 2 ** 20,
 };
 
 export const tensorPlace = (name: string): string | undefined =>
@@ -53,6 +55,8 @@ export function readHeader(
 export const isSize = (value: unknown): value is number =>
   Number.isSafeInteger(value) && (value as number) >= 0;
 
+const shown = (size: unknown): string => (typeof size === 'number' ? `${size}` : '?');
+
 export function checkShape(source: ByteSource, name: string, shape: unknown): number[] {
   const isValid =
     Array.isArray(shape) &&
@@ -64,6 +68,32 @@ export function checkShape(source: ByteSource, name: string, shape: unknown): nu
     file: source.name,
     place: tensorPlace(name),
     expected: `a shape of up to ${FORMAT_LIMITS.axes} whole numbers and under 2^53 elements`,
-    found: Array.isArray(shape) ? `[${shape.slice(0, 8).map(Number).join(', ')}]` : 'no list',
+    found: Array.isArray(shape) ? `[${shape.slice(0, 8).map(shown).join(', ')}]` : 'no list',
   });
 }
+
+export interface Extent {
+  name: string;
+  offset: number;
+  length: number;
+}
+
+/** Refuses extents that pass the end of the file or share bytes. */
+export function checkExtents(source: ByteSource, extents: Extent[], noun = 'tensor'): void {
+  const place = ({ name }: Extent): string => `${noun} "${name}"`;
+  const inOrder = extents.filter(({ length }) => length > 0).sort((a, b) => a.offset - b.offset);
+  for (const [at, extent] of inOrder.entries()) {
+    checkFits(source, place(extent), extent.offset, extent.length);
+    const previous = inOrder[at - 1];
+    if (at === 0 || previous.offset + previous.length <= extent.offset) continue;
+    throw new InputError({
+      file: source.name,
+      place: place(extent),
+      problem: `its bytes overlap those of ${place(previous)} at offset ${extent.offset}`,
+      remedy: 'The header is wrong. Capture it again.',
+    });
+  }
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,17 +1,32 @@
-import type { Dtype } from '../dtypes';
+import { DTYPES, type Dtype } from '../dtypes';
 import { dataView } from '../dtypes/typed-view';
 import { InputError } from '../errors';
-import type { ByteSource } from '../tensor/byte-source';
-import { byteLength, contiguousStrides, type Tensor } from '../tensor/tensor';
+import { readRange, type ByteSource } from '../tensor/byte-source';
+import { byteLength, contiguousStrides, describeType, type Tensor } from '../tensor/tensor';
 import { withStrides } from '../tensor/views';
-import { checkFits, checkLimit, checkShape, readHeader } from './checks';
-import { startsWith, type FormatReader, type Listing } from './reader';
+import {
+  checkFits,
+  checkLimit,
+  checkShape,
+  FORMAT_LIMITS,
+  readHeader,
+  tensorPlace,
+} from './checks';
+import {
+  isReadable,
+  startsWith,
+  unsupportedType,
+  type Entry,
+  type FormatHost,
+  type FormatReader,
+  type Listing,
+} from './reader';
 
 const MAGIC = '\x93NUMPY';
 const MAX_HEADER_BYTES = 2 ** 20;
 
 /** NumPy's type codes, less the byte order. */
-export const NPY_TYPES = new Map<string, Dtype>([
+const NPY_TYPES = new Map<string, Dtype>([
   ['b1', 'bool'],
   ['u1', 'u8'],
   ['i1', 'i8'],
@@ -27,8 +42,8 @@ export const NPY_TYPES = new Map<string, Dtype>([
   ['V2', 'bf16'],
 ]);
 
-async function readNpyHeader(source: ByteSource): Promise<{ text: string; end: number }> {
-  const lead = await readHeader(source, 0, 12);
+async function readNpyHeader(source: ByteSource, offset: number) {
+  const lead = await readHeader(source, offset, 12);
   const version = lead[6];
   if (!startsWith(lead, MAGIC) || version < 1 || version > 3) {
     const found = startsWith(lead, MAGIC) ? `version ${version}` : 'no signature';
@@ -37,9 +52,10 @@ async function readNpyHeader(source: ByteSource): Promise<{ text: string; end: n
   const view = dataView(lead);
   const [start, length] =
     version === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)];
+  checkFits(source, 'header', offset + start, length);
   checkLimit(source, 'bytes of header', length, MAX_HEADER_BYTES);
-  const text = new TextDecoder().decode(await readHeader(source, start, length));
-  return { text, end: start + length };
+  const text = new TextDecoder().decode(await readHeader(source, offset + start, length));
+  return { ...parseHeader(source, text), byteOffset: offset + start + length };
 }
 
 /** The header is a Python literal. Its three values are picked out, and nothing is evaluated. */
@@ -59,31 +75,73 @@ function parseHeader(source: ByteSource, text: string) {
   };
 }
 
-async function list(source: ByteSource): Promise<Listing> {
-  const { text, end } = await readNpyHeader(source);
-  const { descr, isFortran, shape } = parseHeader(source, text);
-  const code = descr.replace(/^[<>|=]/, '');
-  const dtype = NPY_TYPES.get(code);
-  if (!dtype) {
-    const reason = ['V1', 'f1'].includes(code)
-      ? 'it does not say which one-byte type it holds. Name it with --raw f8_e4m3 or --raw f8_e5m2'
-      : `NumPy's type ${descr} is not supported`;
-    return { tensors: [], unsupported: [{ name: '', dtype: descr, shape, reason }] };
-  }
-  let tensor: Tensor = { name: '', dtype, shape, source, byteOffset: end };
-  checkFits(source, 'data', end, byteLength(tensor));
-  const notes: string[] = [];
-  if (descr.startsWith('>')) tensor.bigEndian = true;
-  if (code === 'V2') notes.push(`The type ${descr} is read as bf16.`);
-  if (isFortran) {
-    tensor = withStrides(tensor, shape, contiguousStrides(shape.toReversed()).reverse());
-    notes.push('It is stored in Fortran order, and read in C order.');
-  }
-  return { tensors: [tensor], notes };
+/** How NumPy describes an array, in a header or in a pickle. */
+export interface NumpyArray {
+  descr: string;
+  shape: number[];
+  isFortran: boolean;
+  source: ByteSource;
+  byteOffset: number;
 }
 
-export const npy: FormatReader = {
-  format: 'npy',
-  matches: (head) => startsWith(head, MAGIC),
-  list,
-};
+export function numpyEntry(name: string, array: NumpyArray, rawDtype?: Dtype): Entry {
+  const { descr, shape, isFortran, source, byteOffset } = array;
+  const code = descr.replace(/^[<>|=]/, '');
+  const isUnnamedByte = code === 'V1' || code === 'f1';
+  const given = rawDtype && DTYPES[rawDtype].blockBytes === 1 ? rawDtype : undefined;
+  const dtype = isUnnamedByte ? given : NPY_TYPES.get(code);
+  if (!dtype) {
+    const entry = unsupportedType(name, descr.replace(/^.c(\d+)$/, complexName), shape);
+    const reason = `${descr} does not say which 8-bit type it is. Give --raw f8_e4m3 or --raw f8_e5m2`;
+    return isUnnamedByte ? { ...entry, reason } : entry;
+  }
+  const tensor: Tensor = { name, dtype, shape, source, byteOffset };
+  checkFits(source, tensorPlace(name) ?? 'data', byteOffset, byteLength(tensor));
+  if (descr.startsWith('>')) tensor.bigEndian = true;
+  if (!isFortran) return tensor;
+  return withStrides(tensor, shape, contiguousStrides(shape.toReversed()).reverse());
+}
+
+const complexName = (_: string, bytes: string): string => `complex${8 * Number(bytes)}`;
+
+/** Repeated calls of `numpy.save` on one open file leave several arrays, which are numbered. */
+async function list(source: ByteSource, { rawDtype }: FormatHost): Promise<Listing> {
+  const entries: Entry[] = [];
+  const notes = new Set<string>();
+  for (let offset = 0; ;) {
+    const header = await readNpyHeader(source, offset);
+    const entry = numpyEntry('', { ...header, source }, rawDtype);
+    checkLimit(source, 'tensors', entries.push(entry), FORMAT_LIMITS.tensors);
+    if (!isReadable(entry)) break;
+    if (entry.dtype === 'bf16') notes.add(`The type ${header.descr} is read as bf16.`);
+    if (entry.strides) notes.add('Values stored in Fortran order are read in C order.');
+    offset = entry.byteOffset + byteLength(entry);
+    const rest = source.size - offset;
+    if (rest === 0) break;
+    // Looking for another array in a deflated member would mean inflating all of this one.
+    const canSeek = source.region ?? source.bytes;
+    if (canSeek && startsWith(await readRange(source, offset, Math.min(rest, 6)), MAGIC)) continue;
+    throw new InputError({
+      file: source.name,
+      problem: `${rest} bytes follow the data of ${describeType(entry)}`,
+      remedy: 'The header does not describe the whole file. Capture it again.',
+    });
+  }
+  const numbered = entries.map((entry, at) => ({ ...entry, name: `${at}` }));
+  return { format: 'npy', entries: entries.length > 1 ? numbered : entries, notes: [...notes] };
+}
+
+export const npy: FormatReader = { matches: (head) => startsWith(head, MAGIC), list };
+
+export const npyCode = (dtype: Dtype): string | undefined =>
+  [...NPY_TYPES].find(([, type]) => type === dtype)?.[0];
+
+/** A version 1 header, padded so that the data is aligned. */
+export function npyHeader(code: string, shape: readonly number[]): Uint8Array {
+  const sizes = shape.length === 1 ? `${shape[0]},` : shape.join(', ');
+  const descr = `${code.endsWith('1') ? '|' : '<'}${code}`;
+  const fields = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${sizes}), }`;
+  const length = Math.ceil((fields.length + 11) / 64) * 64 - 10;
+  const lead = `${MAGIC}\x01\x00${String.fromCharCode(length & 255, length >> 8)}`;
+  return Uint8Array.from(`${lead}${fields.padEnd(length - 1)}\n`, (char) => char.charCodeAt(0));
+}

@@ -13,7 +13,7 @@ export interface ByteSource {
   /** Fills all of `target` from `offset`, or throws. */
   readInto(target: Uint8Array, offset: number): Promise<void>;
   /** Packs many stretches into `target`, where that is quicker than a call for each. */
-  readRuns?(target: Uint8Array, offset: number, runs: Runs): Promise<void>;
+  readonly readRuns?: (target: Uint8Array, offset: number, runs: Runs) => Promise<void>;
   /** Set where the bytes lie in memory, so that readers can skip the copy. */
   readonly bytes?: Uint8Array;
   /** Set where the bytes lie unchanged in a file, so that another thread can read them too. */
@@ -48,4 +48,19 @@ export async function readRange(
   const bytes = new Uint8Array(length);
   await source.readInto(bytes, offset);
   return bytes;
+}
+
+/** A stretch of another source. */
+export function partOf(whole: ByteSource, name: string, start: number, size: number): ByteSource {
+  const { region, readRuns } = whole;
+  return {
+    name,
+    size,
+    region: region && { ...region, offset: region.offset + start },
+    readInto: (target, offset) =>
+      offset >= 0 && offset + target.length <= size
+        ? whole.readInto(target, start + offset)
+        : Promise.reject(new RangeError(`${name}: read past the end`)),
+    readRuns: readRuns && ((target, offset, runs) => readRuns(target, start + offset, runs)),
+  };
 }

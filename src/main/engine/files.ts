@@ -1,23 +1,28 @@
-import { existsSync } from 'node:fs';
-import { dirname, parse, resolve } from 'node:path';
-import { readerFor, UnknownFormatError } from '../../core/formats';
-import { pickTensor, toCapture, type Capture } from '../../core/formats/capture';
-import { rawTensor, type RawFormat } from '../../core/formats/raw';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, parse, resolve } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { listFile } from '../../core/formats';
+import { arrange, pickTensor, toCapture, type Capture } from '../../core/formats/capture';
+import { checkLimit } from '../../core/formats/checks';
+import { rawTensor } from '../../core/formats/raw';
+import { isReadable, type Entry, type FormatHost, type Listing } from '../../core/formats/reader';
+import type { OpenOptions } from '../../core/protocol/open-options';
+import { readRange, type ByteSource } from '../../core/tensor/byte-source';
 import type { Tensor } from '../../core/tensor/tensor';
 import type { Service } from './context';
-import { FileSources, type FileSource } from './file-source';
+import { FileSources, onFile, type FileSource } from './file-source';
+import type { ListedFile } from './folder';
 
-/** How to read files that have no known format. A file that has one is read as that. */
-export interface OpenOptions {
-  raw?: RawFormat;
-  /** The path of a `*.layout.yaml` file. */
-  layout?: string;
-}
+export type { OpenOptions };
 
 export interface OpenCapture extends Capture {
   /** Equal for two tensors exactly where they are the same stored data, however it was reached. */
   identity(tensor: Tensor): string;
 }
+
+const KEPT_LISTING_BYTES = 256 * 2 ** 20;
+const ENTRY_BYTES = 1024;
+const MAX_LAYOUT_BYTES = 2 ** 20;
 
 /** Splits `file#name` at the last '#' that leaves a path that exists, since both may hold one. */
 export function splitReference(reference: string): { path: string; name?: string } {
@@ -28,27 +33,39 @@ export function splitReference(reference: string): { path: string; name?: string
   return { path: reference.slice(0, at), name: reference.slice(at + 1) };
 }
 
+const memoryBytes = (entry: Entry): number =>
+  ENTRY_BYTES + (isReadable(entry) ? (entry.source.bytes?.length ?? 0) : 0);
+
+/** Goes by the file that holds the bytes, which may be a shard of the file that was opened. */
+function identityOf(tensor: Tensor, sources: FileSource[]): string {
+  const { name, source, dtype, shape, byteOffset, strides, bigEndian } = tensor;
+  const holds = (file: FileSource): boolean => file.realPath === source.region?.path;
+  const { realPath, stamp } = sources.find(holds) ?? sources[0];
+  return JSON.stringify([realPath, stamp, name, dtype, shape, byteOffset, strides, bigEndian]);
+}
+
 export class Files implements Service {
   readonly #sources = new FileSources();
+  readonly #listed = new LRUCache<string, ListedFile>({
+    maxSize: KEPT_LISTING_BYTES,
+    sizeCalculation: ({ listing }) =>
+      listing.entries.reduce((bytes, entry) => bytes + memoryBytes(entry), ENTRY_BYTES),
+  });
 
   source(path: string): Promise<FileSource> {
     return this.#sources.open(resolve(path));
   }
 
-  async open(path: string, { raw }: OpenOptions = {}): Promise<OpenCapture> {
-    const source = await this.source(path);
-    const reader = await readerFor(source);
-    const host = {
-      sibling: (name: string) => this.source(resolve(dirname(path), name)),
-      unzip: () => Promise.reject(new UnknownFormatError(path)),
-    };
-    const listing = reader
-      ? await reader.list(source, host)
-      : raw && { tensors: [rawTensor(source, raw)] };
-    if (!listing) throw new UnknownFormatError(source.name);
-    const capture = toCapture(source.name, reader?.format ?? 'raw', listing, parse(path).name);
+  /** Opens a file or a folder. Headers are read again only where a file has changed. */
+  async open(given: string, options: OpenOptions = {}): Promise<OpenCapture> {
+    const path = resolve(given);
+    const list = (file: string): Promise<ListedFile> => this.#list(file, options);
+    const { listing, identities } = onFile(path, () => statSync(path)).isDirectory()
+      ? await (await import('./folder')).listFolder(path, list)
+      : await list(path);
+    const capture = toCapture(path, listing, parse(path).name);
     const identity = ({ name }: Tensor): string =>
-      JSON.stringify([source.realPath, source.stamp, capture.unnamed ? '' : name]);
+      identities.get(capture.unnamed ? '' : name) ?? name;
     return { ...capture, identity };
   }
 
@@ -65,5 +82,59 @@ export class Files implements Service {
 
   close(): void {
     this.#sources.close();
+    this.#listed.clear();
   }
+
+  async #isCurrent({ sources }: ListedFile): Promise<boolean> {
+    for (const { name, stamp } of sources) {
+      if ((await this.source(name)).stamp !== stamp) return false;
+    }
+    return true;
+  }
+
+  async #list(path: string, options: OpenOptions): Promise<ListedFile> {
+    const key = JSON.stringify([path, options]);
+    const known = this.#listed.get(key);
+    if (known && (await this.#isCurrent(known).catch(() => false))) return known;
+
+    const sources: FileSource[] = [];
+    const open = async (file: string): Promise<FileSource> => {
+      const source = await this.source(file);
+      sources.push(source);
+      return source;
+    };
+    const host: FormatHost = {
+      sibling: (name) => open(join(dirname(path), name)),
+      unzip: async (archive) => (await import('./unzip')).unzip(archive),
+      rawDtype: options.raw?.dtype,
+    };
+    const listing = arrange(path, await listFile(await open(path), host, rawLister(options, open)));
+    const identities = new Map(
+      listing.entries
+        .filter(isReadable)
+        .map((tensor) => [tensor.name, identityOf(tensor, sources)]),
+    );
+    const listed = { listing, sources, identities };
+    this.#listed.set(key, listed);
+    return listed;
+  }
+}
+
+function rawLister(
+  { raw, layout }: OpenOptions,
+  open: (path: string) => Promise<ByteSource>,
+): ((source: ByteSource) => Promise<Listing>) | undefined {
+  if (layout === undefined) {
+    return (
+      raw && ((source) => Promise.resolve({ format: 'raw', entries: [rawTensor(source, raw)] }))
+    );
+  }
+  return async (source) => {
+    const { listLayout } = await import('../../core/formats/layout');
+    if (typeof layout !== 'string') return listLayout(source, 'layout', layout.text);
+    const file = await open(layout);
+    checkLimit(file, 'bytes of layout', file.size, MAX_LAYOUT_BYTES);
+    const text = new TextDecoder().decode(await readRange(file, 0, file.size));
+    return listLayout(source, file.name, text);
+  };
 }

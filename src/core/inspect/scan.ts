@@ -1,0 +1,31 @@
+import { readValues } from '../tensor/read';
+import { elementCount, type Tensor } from '../tensor/tensor';
+
+const CHUNK_ELEMENTS = 1 << 16;
+/** A strided file takes a read for each column of a chunk, so its chunks are larger. */
+const STRIDED_CHUNK_ELEMENTS = 1 << 21;
+
+/** Lets the caller of long work follow it and end it. */
+export interface Watch {
+  signal?: AbortSignal;
+  /** Called with the number of elements that have just been read. */
+  advance?: (elements: number) => void;
+}
+
+/** Shows every value to `visit` in C order, a chunk at a time, in one reused buffer. */
+export async function scan(
+  tensor: Tensor,
+  { signal, advance }: Watch,
+  visit: (values: Float64Array, start: number) => void,
+): Promise<void> {
+  const count = elementCount(tensor.shape);
+  const buffer = new Float64Array(
+    Math.min(count, tensor.strides ? STRIDED_CHUNK_ELEMENTS : CHUNK_ELEMENTS),
+  );
+  for (let start = 0; start < count; start += buffer.length) {
+    signal?.throwIfAborted();
+    const length = Math.min(buffer.length, count - start);
+    visit(await readValues(tensor, start, length, buffer), start);
+    advance?.(length);
+  }
+}

@@ -1,0 +1,13 @@
+import type { CommandDeclaration } from '../program';
+import { withRawFlags } from '../raw-flags';
+
+const declare: CommandDeclaration = (define) => {
+  withRawFlags(
+    define('info', () => import('../commands/info'))
+      .description('List the tensors of a file or folder.')
+      .argument('<file>', 'a capture, a folder of them, or file#name')
+      .option('--stats', 'also read every value: range, mean, and NaN and infinity counts'),
+  );
+};
+
+export default declare;

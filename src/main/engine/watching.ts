@@ -1,0 +1,23 @@
+import type { Watch } from '../../core/inspect/scan';
+import type { EngineContext } from './context';
+
+const REPORT_INTERVAL_MS = 100;
+
+/** Reports the progress of reading `total` elements, once that has taken long enough to notice. */
+export function watching(
+  { events }: EngineContext,
+  job: { lane: string; label: string; total: number },
+  signal?: AbortSignal,
+): Required<Pick<Watch, 'advance'>> & Watch {
+  let done = 0;
+  let reportAt = performance.now() + REPORT_INTERVAL_MS;
+  return {
+    signal,
+    advance(elements) {
+      done += elements;
+      if (performance.now() < reportAt) return;
+      reportAt = performance.now() + REPORT_INTERVAL_MS;
+      events.progress({ ...job, done });
+    },
+  };
+}
