@@ -10,6 +10,7 @@ export default defineConfig(({ mode }) => {
       rolldownOptions: {
         input: {
           cli: 'src/main/cli/index.ts',
+          desktop: 'src/main/desktop/index.ts',
         },
       },
     },
@@ -19,6 +20,10 @@ export default defineConfig(({ mode }) => {
   return {
     main,
     preload: { build: { rolldownOptions: { output: { format: 'cjs' as const } } } },
-    renderer: { plugins: [vue(), ...sourcePlugins()] },
+    renderer: {
+      plugins: [vue(), ...sourcePlugins()],
+      // The content policy refuses inlined fonts.
+      build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 5000 },
+    },
   };
 });

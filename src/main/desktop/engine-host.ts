@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { EngineClient } from '../engine/client';
+import { entryPath } from '../engine/installation';
+import type { MainWindow } from './main-window';
+import type { Permissions } from './permissions';
+
+type Method = (...args: unknown[]) => Promise<unknown>;
+
+/** Dawn needs real Node: the one that ran `kernelscope open`, or the packaged app's own. */
+const NODE =
+  process.env.KERNELSCOPE_NODE ??
+  join(process.resourcesPath, process.platform === 'win32' ? 'node.exe' : 'node');
+
+/** The engine, in a child that is started again after it dies. */
+export class EngineHost {
+  readonly #client: EngineClient;
+
+  constructor(
+    readonly permissions: Permissions,
+    window: MainWindow,
+  ) {
+    this.#client = new EngineClient(
+      { command: NODE, args: [entryPath('cli'), 'serve'] },
+      { progress: (progress) => window.send('progress', progress) },
+    );
+  }
+
+  call(name: string, args: unknown[]): Promise<unknown> {
+    if (!/^[a-z]\w*$/.test(name) || name in Object.prototype)
+      throw new Error(`The engine has no method "${name}".`);
+    this.#decideTrust(args);
+    return (this.#client.engine as unknown as Record<string, Method>)[name](...args);
+  }
+
+  async close(): Promise<void> {
+    await this.#client.close();
+  }
+
+  /** Overwrites `trusted` in every request, however deep it lies and whatever the page put there. */
+  #decideTrust(value: unknown): void {
+    if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return;
+    const request = value as { case?: unknown; texts?: object; variant?: { sources?: object } };
+    if (typeof request.case === 'string') {
+      const replaced = Object.keys({ ...request.texts, ...request.variant?.sources });
+      Object.assign(request, { trusted: this.permissions.isTrusted(request.case, replaced) });
+    } else if ('trusted' in request && typeof request.trusted === 'boolean') {
+      request.trusted = false;
+    }
+    for (const part of Object.values(value)) this.#decideTrust(part);
+  }
+}

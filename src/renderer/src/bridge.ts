@@ -1,0 +1,41 @@
+import { KernelscopeError } from '../../core/errors';
+import type { Bridge, Desktop, DesktopEvents } from '../../core/protocol/desktop';
+import type { Engine } from '../../core/protocol/engine';
+
+declare global {
+  interface Window {
+    kernelscope: Bridge;
+  }
+}
+
+/** Reactive state is a Proxy, which cannot cross the bridge. */
+function plain(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  if (Array.isArray(value)) return value.map(plain);
+  const defined = Object.entries(value).filter(([, part]) => part !== undefined);
+  return Object.fromEntries(defined.map(([key, part]) => [key, plain(part)]));
+}
+
+function callsOver(channel: 'engine' | 'desktop'): unknown {
+  const method =
+    (name: string) =>
+    async (...args: unknown[]) => {
+      const reply = await window.kernelscope[channel](name, args.map(plain));
+      if ('findings' in reply) throw new KernelscopeError(...reply.findings);
+      return reply.value;
+    };
+  return new Proxy({}, { get: (_, name: string) => method(name) });
+}
+
+/** Every method of the engine. A failure is a `KernelscopeError` with its findings. */
+export const engine = callsOver('engine') as Engine;
+export const desktop = callsOver('desktop') as Desktop;
+
+export function onDesktop<Name extends keyof DesktopEvents>(
+  name: Name,
+  listener: (payload: DesktopEvents[Name]) => void,
+): void {
+  window.kernelscope.listen((sent, payload) => {
+    if (sent === name) listener(payload as DesktopEvents[Name]);
+  });
+}

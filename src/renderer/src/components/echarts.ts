@@ -1,0 +1,60 @@
+import { BarChart, CustomChart, HeatmapChart, LineChart, ScatterChart } from 'echarts/charts';
+import {
+  DataZoomInsideComponent,
+  GridComponent,
+  LegendComponent,
+  MarkAreaComponent,
+  MarkLineComponent,
+  TooltipComponent,
+  VisualMapComponent,
+} from 'echarts/components';
+import { init, use } from 'echarts/core';
+import { CanvasRenderer } from 'echarts/renderers';
+import type { Palette } from '../theme/palette';
+
+use([
+  BarChart,
+  CustomChart,
+  HeatmapChart,
+  LineChart,
+  ScatterChart,
+  DataZoomInsideComponent,
+  GridComponent,
+  LegendComponent,
+  MarkAreaComponent,
+  MarkLineComponent,
+  TooltipComponent,
+  VisualMapComponent,
+  CanvasRenderer,
+]);
+
+export type Chart = ReturnType<typeof init>;
+
+export function createChart(element: HTMLElement, colors: Palette): Chart {
+  const label = { color: colors.muted, fontSize: 11 };
+  const axis = {
+    axisLine: { lineStyle: { color: colors.controlLine } },
+    axisTick: { lineStyle: { color: colors.controlLine } },
+    axisLabel: { ...label, hideOverlap: true },
+    nameTextStyle: label,
+    splitLine: { lineStyle: { color: colors.hover } },
+  };
+  return init(element, {
+    animation: false,
+    color: [colors.accent, colors.warn, colors.keyword, colors.builtin, colors.muted],
+    textStyle: { fontFamily: colors.font, color: colors.text },
+    categoryAxis: axis,
+    valueAxis: axis,
+    logAxis: axis,
+    legend: { textStyle: label },
+    visualMap: { textStyle: label },
+    tooltip: {
+      // Drawn on the canvas, so that a name from a file can never become HTML.
+      renderMode: 'richText',
+      confine: true,
+      backgroundColor: colors.panel,
+      borderColor: colors.controlLine,
+      textStyle: { color: colors.text, fontSize: 12 },
+    },
+  });
+}

@@ -1,0 +1,87 @@
+<script setup lang="ts">
+import { effectScope, onMounted, useTemplateRef, watch } from 'vue';
+import { fileName } from '../../../core/errors';
+import { visible } from '../format';
+import { showError } from '../shell/dialogs';
+import { contributed } from '../shell/feature';
+import { isInConflict, useDocumentStore } from '../stores/documents';
+import { useTabStore } from '../stores/tabs';
+import { mainEditor } from './front-editor';
+import { decorations } from './marks';
+import { modelOf, pathOf } from './models';
+import { EDITOR_OPTIONS, monaco } from './monaco';
+
+const tabs = useTabStore();
+const documents = useDocumentStore();
+const host = useTemplateRef<HTMLElement>('host');
+
+const viewStates = new WeakMap<
+  monaco.editor.ITextModel,
+  monaco.editor.ICodeEditorViewState | null
+>();
+
+function followTabs(editor: monaco.editor.IStandaloneCodeEditor): void {
+  const [before, document] = [editor.getModel(), tabs.document];
+  if (!document) return;
+  const model = modelOf(document);
+  if (model !== before) {
+    const hadFocus = editor.hasTextFocus();
+    if (before) viewStates.set(before, editor.saveViewState());
+    editor.setModel(model);
+    editor.updateOptions({ ariaLabel: `Text of ${fileName(document.path)}` });
+    editor.restoreViewState(viewStates.get(model) ?? null);
+    if (hadFocus) editor.focus();
+  }
+  if (tabs.destination?.file !== document.path) return;
+  const { line, column = 1, focus } = tabs.destination;
+  tabs.destination = undefined;
+  editor.layout();
+  if (line !== undefined) {
+    editor.setPosition({ lineNumber: line, column });
+    editor.revealLineInCenterIfOutsideViewport(line, monaco.editor.ScrollType.Immediate);
+  }
+  if (focus) editor.focus();
+}
+
+// The editor lives as long as the page, and so does all that is set up here.
+onMounted(() => {
+  const editor = monaco.editor.create(
+    host.value as HTMLElement,
+    {
+      ...EDITOR_OPTIONS,
+      model: null,
+      tabSize: 2,
+      wordBasedSuggestions: 'off',
+      'bracketPairColorization.enabled': false,
+    } as monaco.editor.IStandaloneEditorConstructionOptions,
+  );
+  mainEditor.value = editor;
+  watch([() => tabs.document, () => tabs.destination], () => followTabs(editor), { flush: 'post' });
+  followTabs(editor);
+
+  editor.onMouseDown(({ target }) => {
+    if (target.type !== monaco.editor.MouseTargetType.GUTTER_GLYPH_MARGIN) return;
+    const [path, { lineNumber }] = [pathOf(editor.getModel()), target.position];
+    decorations.value
+      .find(({ file, line, onGlyphClick }) => file === path && line === lineNumber && onGlyphClick)
+      ?.onGlyphClick?.();
+  });
+
+  for (const load of contributed('editor')) {
+    load()
+      .then(({ default: setUp }) => effectScope(true).run(() => setUp({ monaco, editor })))
+      .catch(showError);
+  }
+});
+</script>
+
+<template>
+  <div v-if="tabs.document && isInConflict(tabs.document)" class="bar" role="alert">
+    <span class="tone-warn grow ellipsis">
+      {{ visible(fileName(tabs.document.path)) }} changed on disk.
+    </span>
+    <button @click="documents.keepMine(tabs.document)">Keep My Edits</button>
+    <button @click="documents.revert(tabs.document.path)">Load from Disk</button>
+  </div>
+  <div ref="host" class="grow" />
+</template>

@@ -1,0 +1,62 @@
+<script setup lang="ts">
+import { Undo2 } from '@lucide/vue';
+import { computed } from 'vue';
+import type { Setting } from '../../../../core/protocol/run';
+import IconButton from '../../components/IconButton.vue';
+import LazyInput from '../../components/LazyInput.vue';
+import { visible } from '../../format';
+import { useRunStore } from '../../stores/run';
+
+const run = useRunStore();
+
+const params = computed(() => Object.entries({ ...run.outline?.params, ...run.variant.params }));
+
+function settingOf(text: string): Setting {
+  if (text === 'true' || text === 'false') return text === 'true';
+  return Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+/** An empty field gives the param back to the case. */
+function set(name: string, text: string): void {
+  const others = Object.entries(run.variant.params ?? {}).filter(([other]) => other !== name);
+  const own = text.trim() === '' ? [] : [[name, settingOf(text.trim())] as const];
+  run.variant = { ...run.variant, params: Object.fromEntries([...others, ...own]) };
+}
+</script>
+
+<template>
+  <div class="params">
+    <div v-for="[name, value] in params" :key="name" class="inline">
+      <span class="grow ellipsis" :title="visible(name)">{{ visible(name) }}</span>
+      <IconButton
+        v-if="name in (run.variant.params ?? {})"
+        :icon="Undo2"
+        :label="`Reset ${visible(name)}`"
+        @click="set(name, '')"
+      />
+      <LazyInput
+        :model-value="String(value)"
+        :aria-label="visible(name)"
+        @update:model-value="set(name, $event)"
+      />
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.params {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 2px;
+  padding: 0 10px;
+}
+.inline {
+  gap: 2px;
+}
+input {
+  width: 68px;
+  padding: 0 5px;
+  border-color: var(--line);
+  text-align: right;
+}
+</style>

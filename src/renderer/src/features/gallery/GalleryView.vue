@@ -1,0 +1,78 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { fileName } from '../../../../core/errors';
+import { engine } from '../../bridge';
+import FindingList from '../../components/FindingList.vue';
+import { useQuery } from '../../components/use-query';
+import { visible } from '../../format';
+import { openPaths } from '../../shell/opening';
+import { recent } from '../../shell/session';
+import { useRunStore } from '../../stores/run';
+import { useTabStore } from '../../stores/tabs';
+
+const run = useRunStore();
+const tabs = useTabStore();
+
+const shipped = useQuery(() => engine.shippedCases());
+const families = computed(() => {
+  const cases = (shipped.value ?? []).toSorted((a, b) => Number(b.featured) - Number(a.featured));
+  const names = new Set(cases.map(({ family }) => family));
+  return [...names].map((name) => ({ name, cases: cases.filter(({ family }) => family === name) }));
+});
+
+function open(path: string): void {
+  tabs.remove('gallery');
+  run.open(path);
+}
+</script>
+
+<template>
+  <div class="gallery">
+    <section v-if="recent.length > 0">
+      <h2 class="caption">Recent</h2>
+      <button v-for="paths in recent.slice(0, 4)" :key="String(paths)" @click="openPaths(paths)">
+        <span class="title">{{ visible(paths.map(fileName).join(', ')) }}</span>
+        <span class="muted ellipsis">{{ visible(paths[0]) }}</span>
+      </button>
+    </section>
+    <section v-for="{ name, cases } in families" :key="name">
+      <h2 class="caption">{{ name }}</h2>
+      <button v-for="{ path, title, about } in cases" :key="path" @click="open(path)">
+        <span class="title">{{ title }}</span>
+        <span class="muted">{{ about }}</span>
+      </button>
+    </section>
+    <FindingList :findings="shipped.findings" />
+  </div>
+</template>
+
+<style scoped>
+.gallery {
+  padding: 8px max(24px, 50% - 520px) 32px;
+  overflow: auto;
+}
+h2 {
+  margin: 18px 0 4px;
+  padding: 0 8px 6px;
+  border-bottom: 1px solid var(--line);
+}
+button {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) minmax(0, 2fr);
+  align-items: baseline;
+  gap: 16px;
+  width: 100%;
+  padding: 5px 8px;
+  border: 0;
+  text-align: left;
+  white-space: normal;
+}
+.title {
+  color: var(--accent);
+  font-weight: 500;
+  overflow-wrap: anywhere;
+}
+.ellipsis {
+  white-space: nowrap;
+}
+</style>

@@ -1,0 +1,24 @@
+import type { Row } from '../../core/protocol/result';
+
+/** As few characters as tell the value, for axes and legends. Figures in tables use `number-text`. */
+export function brief(value: number): string {
+  const size = Math.abs(value);
+  if (!Number.isFinite(value)) return String(value).replace('Infinity', 'Inf');
+  if (size === 0 || (size >= 1e-2 && size < 1e4)) return String(Number(value.toPrecision(3)));
+  return Number(value.toPrecision(2)).toExponential().replace('e+', 'e');
+}
+
+export const duration = (ms: number): string =>
+  ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+
+/** Spells out control and direction characters, so that a name cannot pose as another. */
+export const visible = (name: string): string =>
+  name.replace(
+    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+export function rowName({ stage, tensor, arm }: Row): string {
+  const parts = [arm, stage === tensor ? null : stage, tensor];
+  return visible(parts.filter(Boolean).join(' › '));
+}

@@ -1,0 +1,22 @@
+import { createPinia } from 'pinia';
+import { createApp } from 'vue';
+import AppShell from './shell/AppShell.vue';
+import { showError } from './shell/dialogs';
+import { contribute, type Feature } from './shell/feature';
+import { loadSession } from './shell/session';
+import './theme/theme.css';
+import './theme/controls.css';
+
+const FEATURES = import.meta.glob<() => Feature>('./features/*/index.ts', {
+  eager: true,
+  import: 'default',
+});
+
+await loadSession();
+const app = createApp(AppShell).use(createPinia());
+app.config.errorHandler = (error) => {
+  console.error(error);
+  showError(error);
+};
+for (const setUp of Object.values(FEATURES)) contribute(setUp());
+app.mount('#app');

@@ -1,0 +1,106 @@
+<script setup lang="ts">
+import type { ECElementEvent, EChartsOption, LineSeriesOption } from 'echarts';
+import { computed } from 'vue';
+import { figureText } from '../../../core/protocol/number-text';
+import { isFailure } from '../../../core/protocol/result';
+import ChartView from '../components/ChartView.vue';
+import { brief, rowName, visible } from '../format';
+import { useTableStore } from '../stores/table';
+import { palette } from '../theme/palette';
+
+/** Past this many rows, the other steps' lines cost more to draw than they tell. */
+const MAX_POINTS = 4000;
+const CROWDED_NAMES = 60;
+
+const { spans = [] } = defineProps<{
+  label: string;
+  /** Pairs of row indices to shade between. */
+  spans?: [from: number, to: number][];
+}>();
+
+const table = useTableStore();
+
+const names = computed(() => [...new Set(table.rows.map(rowName))]);
+
+/** Whole decades around every error and limit. Zero sits on the floor and NaN on the ceiling. */
+const range = computed(() => {
+  const values = table.rows
+    .flatMap(({ relL1, limit }) => [Number(relL1), limit.relL1 ?? 0])
+    .filter((value) => value > 0 && Number.isFinite(value));
+  const decades = values.length > 0 ? values.map(Math.log10) : [0];
+  const [low, high] = [Math.min, Math.max].map((pick) => decades.reduce((a, b) => pick(a, b)));
+  return { min: 10 ** Math.floor(low - 0.3), max: 10 ** Math.ceil(high + 0.3) };
+});
+
+const option = computed<EChartsOption>(() => {
+  const { accent, fail, muted, text, controlLine, hover } = palette.value;
+  const { min, max } = range.value;
+  const places = new Map(names.value.map((name, place) => [name, place]));
+  const placeOf = (index: number) => places.get(rowName(table.rows[index])) ?? 0;
+  const size = names.value.length > CROWDED_NAMES ? 4 : 7;
+
+  const lineOf = (step: number, indices: number[]): LineSeriesOption => ({
+    type: 'line',
+    z: step === table.step ? 4 : 2,
+    showAllSymbol: true,
+    lineStyle:
+      step === table.step ? { color: accent, width: 1.5 } : { color: controlLine, width: 1 },
+    data: indices
+      .filter((index) => table.rows[index].count > 0)
+      .map((index) => {
+        const row = table.rows[index];
+        const error = Number.isFinite(row.relL1) ? Math.max(Number(row.relL1), min) : max;
+        const color = isFailure(row) ? fail : step === table.step ? accent : controlLine;
+        const isSelected = index === table.selectedIndex;
+        return {
+          value: [placeOf(index), error, index],
+          symbol: isFailure(row) ? 'diamond' : 'circle',
+          symbolSize: isSelected ? 11 : step === table.step ? size : size - 2,
+          itemStyle: { color, borderColor: text, borderWidth: isSelected ? 1.5 : 0 },
+        };
+      }),
+  });
+  const own = table.steps.get(table.step) ?? [];
+  const drawn = table.rows.length > MAX_POINTS ? new Map([[table.step, own]]) : table.steps;
+  const limit: LineSeriesOption = {
+    type: 'line',
+    step: 'middle',
+    silent: true,
+    symbol: own.length > 1 ? 'none' : 'rect',
+    symbolSize: [40, 1],
+    color: muted,
+    lineStyle: { type: 'dashed', width: 1 },
+    endLabel: { show: true, formatter: 'limit', color: muted, fontSize: 11, distance: 4 },
+    data: own.map((index) => [placeOf(index), table.rows[index].limit.relL1 || null]),
+    markArea: {
+      itemStyle: { color: hover },
+      data: spans.map(([from, to]) => [{ xAxis: placeOf(from) }, { xAxis: placeOf(to) }]),
+    },
+  };
+
+  return {
+    grid: { left: 0, right: 18, top: 8, bottom: 0 },
+    tooltip: { formatter: (point) => describe(rowAt(point as ECElementEvent)) },
+    xAxis: {
+      type: 'category',
+      data: names.value,
+      axisTick: { alignWithLabel: true },
+      axisLabel: { interval: names.value.length > 12 ? 'auto' : 0 },
+    },
+    yAxis: { type: 'log', min, max, splitNumber: 3, axisLabel: { formatter: brief } },
+    series: [limit, ...[...drawn].map(([step, indices]) => lineOf(step, indices))],
+  };
+});
+
+const rowAt = ({ value }: ECElementEvent): number => (value as number[])[2];
+
+function describe(index: number): string {
+  const row = table.rows[index];
+  const step = table.steps.size > 1 ? `, ${visible(table.source.stepName)} ${row.step}` : '';
+  return `${rowName(row)}${step}\n${row.verdict}: ${figureText(row.relL1)}, limit ${row.limit.text}`;
+}
+</script>
+
+<template>
+  <ChartView :label="label" :option="option" @pick="table.select(rowAt($event))" />
+</template>

@@ -1,0 +1,59 @@
+<script setup lang="ts">
+import { ChevronsDown } from '@lucide/vue';
+import { computed } from 'vue';
+import CommandButton from '../components/CommandButton.vue';
+import VerdictBadge from '../components/VerdictBadge.vue';
+import { useTableStore } from '../stores/table';
+import { summaryOf } from './summary';
+
+const table = useTableStore();
+
+const sentence = computed(() => {
+  const { result, stepName, stale, running } = table.source;
+  if (!result) return '';
+  if (stale) return running ? 'Running the new text…' : 'The inputs have changed since this run';
+  if (result.verdict !== table.verdict) return 'The numbers match, but the kernel has a fault';
+  return summaryOf(result, stepName);
+});
+</script>
+
+<template>
+  <div class="bar summary">
+    <p class="inline grow" role="status" aria-label="Verdict">
+      <VerdictBadge v-if="table.verdict" :verdict="table.verdict" :stale="table.source.stale" />
+      <span class="ellipsis" :title="sentence">{{ sentence }}</span>
+    </p>
+    <CommandButton v-if="table.failures.length > 0" command="go.nextFailure" class="quiet muted">
+      <ChevronsDown aria-hidden="true" /> Next failure
+    </CommandButton>
+    <span v-if="table.source.running" class="activity" />
+  </div>
+</template>
+
+<style scoped>
+.summary {
+  position: relative;
+  padding-right: 4px;
+  overflow: hidden;
+  background: var(--panel);
+}
+.verdict {
+  font-weight: 650;
+  text-transform: capitalize;
+}
+/* It appears late and moves in steps: a quick run shows nothing, and a long one keeps the cores. */
+.activity {
+  position: absolute;
+  bottom: 0;
+  left: -20%;
+  width: 20%;
+  height: 2px;
+  background: var(--accent);
+  animation: sweep 2s steps(12) 0.3s infinite;
+}
+@keyframes sweep {
+  to {
+    left: 100%;
+  }
+}
+</style>

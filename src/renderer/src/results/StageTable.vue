@@ -1,0 +1,121 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { isFailure } from '../../../core/protocol/result';
+import VerdictBadge from '../components/VerdictBadge.vue';
+import VirtualList from '../components/VirtualList.vue';
+import { rowName } from '../format';
+import { contributed, inOrder, type Column, type Tone } from '../shell/feature';
+import { useTableStore } from '../stores/table';
+
+const TONE_CLASSES: Record<Tone, string> = {
+  pass: 'tone-pass',
+  fail: 'tone-fail',
+  warn: 'tone-warn',
+  muted: 'muted',
+};
+
+const table = useTableStore();
+
+const columns = computed(() => inOrder(contributed('columns')));
+const indices = computed(() => table.steps.get(table.step) ?? []);
+const position = computed({
+  get: () => indices.value.indexOf(table.selectedIndex),
+  set: (place) => table.select(indices.value[place]),
+});
+
+const widthOf = ({ widthPx }: Column) => ({ width: `${widthPx}px` });
+
+function cellsOf(index: number) {
+  return columns.value.map((column) => {
+    const { text, tone, title } = column.cell(table.rows[index], index);
+    return { column, text, title, toneClass: tone && !table.stale ? TONE_CLASSES[tone] : '' };
+  });
+}
+</script>
+
+<template>
+  <VirtualList
+    v-model="position"
+    grid
+    label="Stages"
+    data-first-focus
+    :items="indices"
+    @activate="table.select($event)"
+    @keydown.left.exact.prevent="table.moveStep(-1)"
+    @keydown.right.exact.prevent="table.moveStep(1)"
+  >
+    <template #header>
+      <span role="columnheader" class="name">{{ table.showsCase ? 'Stage' : 'Tensor' }}</span>
+      <span role="columnheader" class="flag" :class="{ origins: table.showsCase }">Verdict</span>
+      <span
+        v-for="column in columns"
+        :key="column.id"
+        role="columnheader"
+        class="figure"
+        :title="column.about"
+        :style="widthOf(column)"
+      >
+        {{ column.title }}
+      </span>
+    </template>
+    <template #default="{ item: index }">
+      <span
+        role="gridcell"
+        class="name ellipsis"
+        :class="{
+          culprit: isFailure(table.rows[index]) && table.rows[index].origin !== 'inherited',
+        }"
+        :title="rowName(table.rows[index])"
+      >
+        {{ rowName(table.rows[index]) }}
+      </span>
+      <span role="gridcell" class="flag" :class="{ origins: table.showsCase }">
+        <VerdictBadge :verdict="table.rows[index].verdict" :stale="table.stale" />
+        <span
+          v-if="!table.stale"
+          :class="table.rows[index].origin === 'introduced' ? 'tone-fail' : 'muted'"
+        >
+          {{ table.rows[index].origin }}
+        </span>
+      </span>
+      <span
+        v-for="{ column, text, title, toneClass } in cellsOf(index)"
+        :key="column.id"
+        role="gridcell"
+        class="figure ellipsis"
+        :class="toneClass"
+        :title="title"
+        :style="widthOf(column)"
+      >
+        {{ text }}
+      </span>
+    </template>
+  </VirtualList>
+</template>
+
+<style scoped>
+.name {
+  flex: 1;
+  width: 76px;
+  min-width: 76px;
+}
+.culprit {
+  font-weight: 600;
+}
+.flag {
+  display: flex;
+  flex: none;
+  align-items: center;
+  gap: 6px;
+  width: 70px;
+  font-size: 12px;
+}
+.flag.origins {
+  width: 106px;
+}
+.figure {
+  flex: none;
+  font-size: 12px;
+  text-align: right;
+}
+</style>

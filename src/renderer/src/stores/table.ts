@@ -1,0 +1,146 @@
+import { defineStore } from 'pinia';
+import { computed, ref, shallowRef, watch } from 'vue';
+import { isFailure, type Finding, type Result, type Row } from '../../../core/protocol/result';
+import { contributed } from '../shell/feature';
+import { useRunStore } from './run';
+import { useTabStore } from './tabs';
+
+/** What the table and the detail pane show: a run of the case, or a comparison of two files. */
+export interface TableSource {
+  /** A new id starts a new selection. */
+  id: string;
+  /** The newest outcome. */
+  result?: Result;
+  /** The outcome whose rows are shown, which after an error may be an older one. */
+  shown?: { runId: string; result: Result };
+  stepName: string;
+  /** `result` no longer matches the inputs. */
+  stale: boolean;
+  running: boolean;
+}
+
+const nameOf = ({ arm, stage, tensor }: Row): string => JSON.stringify([arm, stage, tensor]);
+const keyOf = (row?: Row | null): string => (row ? `${row.step}${nameOf(row)}` : '');
+
+export const useTableStore = defineStore('table', () => {
+  const run = useRunStore();
+  const tabs = useTabStore();
+
+  const showsCase = computed(() => !tabs.view?.table);
+  const source = computed<TableSource>(
+    () =>
+      tabs.view?.table?.(tabs.activeId ?? '') ?? {
+        id: run.casePath ?? '',
+        result: run.last?.result,
+        shown: run.lastWithRows,
+        stepName: run.outline?.stepName ?? 'step',
+        stale: run.stale,
+        running: run.running,
+      },
+  );
+  const shown = computed(() => source.value.shown);
+  const rows = computed(() => shown.value?.result.rows ?? []);
+  const runId = computed(() => shown.value?.runId);
+  /** The rows are not those of the present inputs, so none of them may look green. */
+  const stale = computed(() => source.value.stale || shown.value?.result !== source.value.result);
+
+  const checks = computed(() =>
+    showsCase.value ? contributed('checks').flatMap((check) => check() ?? []) : [],
+  );
+  const findings = computed<Finding[]>(() => [
+    ...(source.value.result?.findings ?? []),
+    ...checks.value.flatMap((check) => check.findings),
+  ]);
+  const verdict = computed(() => {
+    const own = source.value.result?.verdict;
+    return own === 'pass' && checks.value.some(({ failed }) => failed) ? 'fail' : own;
+  });
+
+  /** The indices of each step's rows. */
+  const steps = computed(() => {
+    const byStep = new Map<number, number[]>();
+    rows.value.forEach(({ step }, index) => {
+      if (byStep.get(step)?.push(index) === undefined) byStep.set(step, [index]);
+    });
+    return byStep;
+  });
+
+  const selectedIndex = ref(0);
+  const selectedRow = computed(() => rows.value.at(selectedIndex.value));
+  const step = computed(() => selectedRow.value?.step ?? 0);
+  /** The flat index, in C order, of the element that the user picked in the selected row. */
+  const selectedElement = ref<number>();
+  /** Replaced whenever the user, and not a run, selects a row. */
+  const lastPicked = shallowRef<{ row: Row }>();
+
+  function select(index: number): void {
+    selectedIndex.value = index;
+    lastPicked.value = { row: rows.value[index] };
+  }
+
+  /** Keeps to the same stage where the other step has it. */
+  function selectStep(target: number): void {
+    const indices = steps.value.get(target);
+    const row = selectedRow.value;
+    if (!indices || !row) return;
+    select(indices.find((index) => nameOf(rows.value[index]) === nameOf(row)) ?? indices[0]);
+  }
+
+  function moveStep(offset: number): void {
+    const numbers = [...steps.value.keys()];
+    selectStep(numbers[numbers.indexOf(step.value) + offset]);
+  }
+
+  const failures = computed(() =>
+    rows.value.flatMap((row, index) => (isFailure(row) ? index : [])),
+  );
+
+  /** Wraps around. */
+  function moveToFailure(direction: 1 | -1): void {
+    const ordered = direction === 1 ? failures.value : failures.value.toReversed();
+    const next = ordered.find((index) => (index - selectedIndex.value) * direction > 0);
+    if (ordered.length > 0) select(next ?? ordered[0]);
+  }
+
+  // A new first failure takes the selection. Otherwise the selection stays on its row.
+  watch(
+    [() => source.value.id, shown],
+    ([id, now], [idBefore, before]) => {
+      const first = keyOf(now?.result.firstFailure);
+      const selected = id === idBefore ? keyOf(before?.result.rows[selectedIndex.value]) : '';
+      const isNews = first !== '' && first !== keyOf(before?.result.firstFailure);
+      const wanted = isNews || selected === '' ? first : selected;
+      if (wanted === keyOf(selectedRow.value)) return;
+      selectedIndex.value = Math.max(
+        rows.value.findIndex((row) => keyOf(row) === wanted),
+        0,
+      );
+    },
+    { flush: 'sync' },
+  );
+  watch(
+    () => keyOf(selectedRow.value),
+    () => (selectedElement.value = undefined),
+  );
+
+  return {
+    source,
+    showsCase,
+    rows,
+    runId,
+    stale,
+    findings,
+    verdict,
+    steps,
+    step,
+    failures,
+    selectedIndex,
+    selectedRow,
+    selectedElement,
+    lastPicked,
+    select,
+    selectStep,
+    moveStep,
+    moveToFailure,
+  };
+});
