@@ -21,6 +21,13 @@ export type SanitizerKind = 'out-of-bounds' | 'race' | 'uninitialized' | 'first-
 /** `vacuous` says why a check could not have failed; `note` accuses nothing. */
 export type FindingKind = ErrorKind | CauseKind | SanitizerKind | 'vacuous' | 'note';
 
+/** One invocation of a compute shader, by WGSL's three ids. */
+export interface Invocation {
+  global: [x: number, y: number, z: number];
+  workgroup: [x: number, y: number, z: number];
+  local: [x: number, y: number, z: number];
+}
+
 export interface Finding {
   kind: FindingKind;
   /** Whole sentences. Reports put `file:line:column` in front, so it does not repeat the line. */
@@ -32,6 +39,10 @@ export interface Finding {
   /** Lines and columns count from 1, in the file as the user wrote it. */
   line?: number;
   column?: number;
+  /** The other access of a race. */
+  related?: { file: string; line: number; column: number };
+  /** The invocation that the sanitizer caught. */
+  invocation?: Invocation;
   /** Where a cause shows on its row's error map. */
   regions?: MapRegion[];
 }
