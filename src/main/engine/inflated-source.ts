@@ -108,7 +108,10 @@ export function inflatedSource(member: DeflatedMember): ByteSource {
       throw new RangeError(`${member.name}: read past the end`);
     }
     const whole = kept.get(member);
-    if (whole) return target.set(whole.subarray(offset, offset + target.length));
+    if (whole) {
+      target.set(whole.subarray(offset, offset + target.length));
+      return;
+    }
     // A pass that fails is not put back.
     const last = passes.get(member);
     passes.delete(member);
