@@ -55,7 +55,7 @@ function isHeading(line: Line): boolean {
 }
 
 function roundingNote(decimals: number | undefined): string[] {
-  if (decimals === undefined || decimals < 1 || decimals >= ENOUGH_DECIMALS) return [];
+  if (decimals === undefined || decimals < 2 || decimals >= ENOUGH_DECIMALS) return [];
   const step = `5e-${decimals + 1}`;
   return [
     `Every value has ${decimals} decimals, so rounding may add ${step}. Allow for it with --atol ${step}.`,
