@@ -1,0 +1,52 @@
+import type { HasAttributes } from 'wesl/core';
+import { attributeArguments } from '../parse';
+import type { Kernel } from './kernel';
+import { typeText } from './place';
+import type { Bookends } from './rewriter';
+
+const NEEDED = { workgroup_id: 'vec3u', num_workgroups: 'vec3u', local_invocation_index: 'u32' };
+
+function builtinOf({ attributes = [] }: HasAttributes): string | undefined {
+  return attributes
+    .map(({ attribute }) => (attribute.kind === '@builtin' ? attribute.param.name : undefined))
+    .find((name) => name !== undefined);
+}
+
+/** An entry point around the kernel's own, so that work after it survives an early `return`. */
+export function entryPoint(
+  { program, entry, dispatch }: Kernel,
+  main: string,
+  added: string[],
+  { begin = '', end = '' }: Bookends,
+): string {
+  const builtins = new Map<string | undefined, string>();
+  const parameters = entry.params.map((parameter, index) => {
+    const type = program.typeOfDeclared(parameter);
+    const builtin = builtinOf(parameter);
+    builtins.set(builtin, `$a${index}`);
+    for (const member of (type.kind === 'struct' && type.structElem?.members) || []) {
+      builtins.set(builtinOf(member), `$a${index}.${member.name.name}`);
+    }
+    return `${builtin ? `@builtin(${builtin}) ` : ''}$a${index}: ${typeText(type)}`;
+  });
+  const values = [...entry.params.map((_, index) => `$a${index}`), ...added];
+  const [id, count, local] = Object.entries(NEEDED).map(([name, type]) => {
+    if (!builtins.has(name)) parameters.push(`@builtin(${name}) $${name}: ${type}`);
+    return builtins.get(name) ?? `$${name}`;
+  });
+  const sizes = ['workgroup_size', 'subgroup_size'].flatMap((name) => {
+    const written = attributeArguments(entry, name)?.map((size) => program.textOf(size));
+    return written ? [`@${name}(${written.join(', ')})`] : [];
+  });
+  return `
+var<private> $group: u32;
+var<private> $local: u32;
+@compute ${sizes.join(' ')}
+fn ${dispatch.entry}(${parameters.join(', ')}) {
+  $group = ${id}.x + ${count}.x * (${id}.y + ${count}.y * ${id}.z);
+  $local = ${local};
+  ${begin}
+  ${main}(${values.join(', ')});
+  ${end}
+}`;
+}

@@ -1,0 +1,110 @@
+import { stdWgsl, visitAst, type FnElem, type GlobalVarElem } from 'wesl/core';
+import { layoutOf, runtimeArray } from '../layout';
+import { nameOf, parse, type Program } from '../parse';
+import { isBinding, workgroupSizeOf, type Size3 } from '../reflect';
+import { splice, type Edit, type Shader } from '../shader';
+import { Reaches, type Reach } from '../uses';
+
+export interface BoundBuffer {
+  group: number;
+  binding: number;
+  /** In bytes. */
+  size: number;
+}
+
+/** One launch of one entry point, as the plain run made it. */
+export interface Dispatch {
+  shader: Shader;
+  entry: string;
+  /** By name. */
+  overrides: Record<string, number>;
+  workgroups: Size3;
+  bindings: readonly BoundBuffer[];
+  limits: { maxStorageBuffersPerShaderStage: number; maxStorageBufferBindingSize: number };
+}
+
+/** Added code calls built-ins, so a declaration that hides one, such as `max`, gets another name. */
+function withoutHiddenBuiltins(shader: Shader): Shader {
+  const program = parse(shader);
+  const hiding = new Set(
+    (['gvar', 'const', 'alias', 'struct', 'fn'] as const)
+      .flatMap((kind) => program.all(kind))
+      .filter((node) => stdWgsl(nameOf(node))),
+  );
+  if (hiding.size === 0) return shader;
+  const edits: Edit[] = [];
+  const hidingNodes: Set<unknown> = hiding;
+  for (const declaration of program.declarations) {
+    visitAst(declaration, (node) => {
+      if (node.kind !== 'ref' && node.kind !== 'decl') return;
+      const target = node.kind === 'ref' ? program.declarationOf(node.ident) : node.ident.declElem;
+      if (!hidingNodes.has(target)) return;
+      const { originalName } = node.ident;
+      const { start } = node;
+      edits.push({ start, end: start + originalName.length, text: `${originalName}${RENAMED}` });
+    });
+  }
+  return splice(shader, edits);
+}
+
+const RENAMED = '_hidden0';
+
+/** A declaration's name as its author wrote it. */
+export const writtenName = (name: string): string => name.replace(RENAMED, '');
+
+export const product = (sizes: readonly number[]): number =>
+  sizes.reduce((all, size) => all * size, 1);
+
+export const spaceOf = (variable: GlobalVarElem): string => variable.template?.[0].name ?? 'handle';
+
+/** A dispatch, with all that is known about it before it is rewritten. */
+export class Kernel {
+  readonly program: Program;
+  readonly entry: FnElem;
+  readonly reaches: Reaches;
+  readonly reach: Reach;
+  readonly workgroupSize: Size3;
+  readonly buffers = new Map<GlobalVarElem, BoundBuffer>();
+  /** Where the kernel leaves no storage binding free: the one that also carries the records. */
+  readonly carrier?: GlobalVarElem;
+
+  constructor(readonly dispatch: Dispatch) {
+    this.program = parse(withoutHiddenBuiltins(dispatch.shader)).withOverrides(dispatch.overrides);
+    const entry = this.program.all('fn').find((fn) => writtenName(nameOf(fn)) === dispatch.entry);
+    if (!entry) throw new RangeError(`The shader has no function ${dispatch.entry}.`);
+    this.entry = entry;
+    this.reaches = new Reaches(this.program);
+    this.reach = this.reaches.of(entry);
+    this.workgroupSize = workgroupSizeOf(this.program, entry);
+
+    // Two entry points may declare different variables at one binding, so the used ones go last.
+    const variables = this.program
+      .all('gvar')
+      .filter(isBinding)
+      .toSorted((a, b) => Number(this.reach.uses.has(a)) - Number(this.reach.uses.has(b)));
+    for (const bound of dispatch.bindings) {
+      const variable = variables.findLast(
+        (candidate) =>
+          this.program.attributeValues(candidate, 'group')?.[0] === bound.group &&
+          this.program.attributeValues(candidate, 'binding')?.[0] === bound.binding,
+      );
+      if (variable) this.buffers.set(variable, bound);
+    }
+    this.carrier = this.#pickCarrier();
+  }
+
+  /** A writable binding comes first: loads from it are not uniform, and so cannot become less so. */
+  #pickCarrier(): GlobalVarElem | undefined {
+    const storage = [...this.buffers].filter(([variable]) => spaceOf(variable) === 'storage');
+    if (storage.length < this.dispatch.limits.maxStorageBuffersPerShaderStage) return undefined;
+    const writable = storage.filter(([variable]) => variable.template?.[1]?.name === 'read_write');
+    return (writable.length > 0 ? writable : storage).toSorted(([, a], [, b]) => a.size - b.size)[0][0];
+  }
+
+  /** The length of the runtime-sized array in a binding. */
+  runtimeLength(variable: GlobalVarElem): number | undefined {
+    const array = runtimeArray(layoutOf(this.program, this.program.typeOfDeclared(variable)));
+    const bound = this.buffers.get(variable);
+    return array && bound && Math.floor((bound.size - array.offset) / array.stride);
+  }
+}

@@ -1,0 +1,121 @@
+import type { DeclarationElem, FnElem, FunctionCallExpression } from 'wesl/core';
+import { nameOf } from '../parse';
+import { locate, splice, type Position } from '../shader';
+import { entryPoint } from './entry-point';
+import { localName } from './expressions';
+import { asParameters, mapIndices, dynamicSteps, placeText, type Place } from './place';
+import { RecordBuffer, type Rewritten } from './records';
+import { StatementRewriter } from './statements';
+
+/** WGSL statements that each invocation runs before and after the kernel. */
+export interface Bookends {
+  begin?: string;
+  end?: string;
+}
+
+/**
+ * Prints the functions that an entry point reaches, with whatever a subclass adds. A function that
+ * takes a pointer to a module's variable is printed once for each variable, and takes the indices
+ * in its place, so that every load and store knows its variable.
+ *
+ * Added code may read `$group` and `$local`, the linear indices of the workgroup and of the
+ * invocation within it. It must never change a value that the kernel uses, or make one depend on
+ * its own state: the compiler would no longer find the kernel's barriers uniform.
+ */
+export abstract class Rewriter extends StatementRewriter {
+  readonly records = new RecordBuffer(this.kernel);
+  /** What could not be instrumented. */
+  readonly gaps: (Position & { message: string })[] = [];
+  readonly #helpers = new Map<string, () => string>();
+  readonly #instances = new Map<string, string>();
+
+  /** Called once every function is printed. */
+  protected abstract finish(): Bookends;
+
+  /** Adds a declaration once. Its text is asked for last, when all sites are known. */
+  protected helper(name: string, text: () => string): string {
+    if (!this.#helpers.has(name)) this.#helpers.set(name, text);
+    return name;
+  }
+
+  protected uniqueName(stem: string): string {
+    return `$${stem}${this.#helpers.size}`;
+  }
+
+  protected positionOf({ start }: { start: number }): Position {
+    return locate(this.program.shader, start);
+  }
+
+  protected reportGap(node: { start: number }, message: string): void {
+    this.gaps.push({ message, ...this.positionOf(node) });
+  }
+
+  /** Parameters that every function gains, with their values at one call, or at the start. */
+  protected addedArguments(_call?: FunctionCallExpression): { parameter: string; value: string }[] {
+    return [];
+  }
+
+  protected functionBody(fn: FnElem): string {
+    return this.block(fn.body);
+  }
+
+  protected override callFunction(node: FunctionCallExpression, callee: FnElem): string {
+    const pointers = new Map<DeclarationElem, Place>();
+    const values = node.arguments.flatMap((argument, index) => {
+      if (!this.isPointer(argument)) return [this.expression(argument, node)];
+      const place = this.place(argument);
+      if (!place.variable) return [this.address(place, argument)];
+      pointers.set(
+        callee.params[index],
+        mapIndices(place, (_, order) => `$p${index}_${order}`),
+      );
+      return asParameters(place).values;
+    });
+    const added = this.addedArguments(node).map(({ value }) => value);
+    return `${this.#instance(callee, pointers)}(${[...values, ...added].join(', ')})`;
+  }
+
+  #instance(fn: FnElem, pointers: Map<DeclarationElem, Place>): string {
+    const parameters = fn.params.flatMap((parameter) => {
+      const place = pointers.get(parameter);
+      if (place) return dynamicSteps(place).map(({ text, scalar }) => `${text}: ${scalar}`);
+      const { typeRef } = parameter.name;
+      return [`${localName(parameter)}: ${typeRef ? this.plain(typeRef) : ''}`];
+    });
+    const key = [fn.start, ...[...pointers.values()].map(placeText), ...parameters].join();
+    const known = this.#instances.get(key);
+    if (known) return known;
+    const name = `$f${this.#instances.size}_${nameOf(fn)}`;
+    this.#instances.set(key, name);
+
+    const outer = this.pointers;
+    this.pointers = pointers;
+    const body = this.functionBody(fn);
+    this.pointers = outer;
+    const all = [...parameters, ...this.addedArguments().map(({ parameter }) => parameter)];
+    const result = fn.returnType ? `-> ${this.plain(fn.returnType)}` : '';
+    const text = `${this.diagnostics(fn)}fn ${name}(${all.join(', ')}) ${result} ${body}`;
+    return this.helper(name, () => text);
+  }
+
+  rewrite(): Rewritten {
+    const { entry, carrier } = this.kernel;
+    const { shader } = this.program;
+    const main = this.#instance(entry, new Map());
+    const added = this.addedArguments().map(({ value }) => value);
+    const parts = [entryPoint(this.kernel, main, added, this.finish())];
+    // A helper's text may add further helpers, which the iteration then reaches.
+    for (const text of this.#helpers.values()) parts.push(text());
+    parts.push(this.records.declarations());
+
+    let prefix = 'ks_';
+    while (shader.text.includes(prefix)) prefix = `k${prefix}`;
+    const removed = [...this.program.all('fn'), ...(carrier ? [carrier] : [])].map((node) => ({
+      start: Math.min(node.start, node.attributes?.at(0)?.start ?? node.start),
+      end: node.end,
+      text: '',
+    }));
+    const text = `${splice(shader, removed).text}\n${parts.join('\n').replaceAll('$', prefix)}\n`;
+    return { text, records: this.records };
+  }
+}

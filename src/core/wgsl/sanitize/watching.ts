@@ -1,0 +1,44 @@
+import type { ExpressionElem, Type } from 'wesl/core';
+import { placeText, placeType, typeTag, typeText } from '../rewrite/place';
+import type { Store } from '../rewrite/statements';
+import { floatsOf, isFloat, largestBits, riskyOperands } from './arithmetic';
+import { DiscardingRewriter } from './discarding';
+
+/** These pass a NaN or an infinity on, so only their final result needs a look. */
+const passesOn = (node?: ExpressionElem): boolean =>
+  node?.kind === 'binary-expression' && '+-*'.includes(node.operator.value);
+
+/**
+ * Keeps the largest magnitude that any arithmetic gave in `$largest`. That is cheap, leaves each
+ * sum of products whole for the compiler, and tells whether the costly search is needed at all.
+ */
+export abstract class WatchingRewriter extends DiscardingRewriter {
+  #watch(text: string, type: Type): string {
+    const name = `$watch_${typeTag(type)}`;
+    const floats = floatsOf('value', type);
+    this.helper(
+      name,
+      () => `fn ${name}(value: ${typeText(type)}) -> ${typeText(type)} {
+  $largest = max($largest, ${largestBits(floats.value, floats.type)});
+  return value;
+}`,
+    );
+    return `${name}(${text})`;
+  }
+
+  protected override compute(node: ExpressionElem, parent?: ExpressionElem): string {
+    const text = super.compute(node, parent);
+    const type = this.program.typeOf(node);
+    if (type.kind === 'unknown' && node.kind === 'binary-expression') {
+      this.reportGap(node, 'The type of this expression is unknown, so it is not checked for NaN.');
+    }
+    const isPassedOn = passesOn(parent) && isFloat(type);
+    return riskyOperands(this.program, node) && !isPassedOn ? this.#watch(text, type) : text;
+  }
+
+  /** A statement that looks at the result of a compound assignment, or none. */
+  protected watchStore({ place, operator }: Store): string {
+    const type = placeType(place);
+    return operator !== '=' && isFloat(type) ? `${this.#watch(placeText(place), type)};` : '';
+  }
+}
