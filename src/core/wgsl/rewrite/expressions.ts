@@ -136,7 +136,8 @@ export abstract class ExpressionRewriter {
     }
     const type = this.program.typeOf(index);
     const text = this.expression(index);
-    if (type.kind !== 'scalar') return { kind: 'index', of, length, scalar: 'u32', text: `u32(${text})` };
+    if (type.kind !== 'scalar')
+      return { kind: 'index', of, length, scalar: 'u32', text: `u32(${text})` };
     return { kind: 'index', of, length, scalar: type.scalar === 'u32' ? 'u32' : 'i32', text };
   }
 

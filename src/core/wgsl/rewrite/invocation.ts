@@ -24,7 +24,8 @@ export function invocationText(
   { global, workgroup, local }: Invocation,
   { workgroups, workgroupSize }: { workgroups: Size3; workgroupSize: Size3 },
 ): string {
-  const axes = 1 + [0, 1, 2].findLastIndex((axis) => !axis || workgroups[axis] * workgroupSize[axis] > 1);
+  const axes =
+    1 + [0, 1, 2].findLastIndex((axis) => !axis || workgroups[axis] * workgroupSize[axis] > 1);
   const ids = (values: Size3): string =>
     axes === 1 ? String(values[0]) : `[${values.slice(0, axes).join(', ')}]`;
   return `${ids(global)} (workgroup ${ids(workgroup)}, local ${ids(local)})`;

@@ -98,7 +98,9 @@ export class Kernel {
     const storage = [...this.buffers].filter(([variable]) => spaceOf(variable) === 'storage');
     if (storage.length < this.dispatch.limits.maxStorageBuffersPerShaderStage) return undefined;
     const writable = storage.filter(([variable]) => variable.template?.[1]?.name === 'read_write');
-    return (writable.length > 0 ? writable : storage).toSorted(([, a], [, b]) => a.size - b.size)[0][0];
+    return (writable.length > 0 ? writable : storage).toSorted(
+      ([, a], [, b]) => a.size - b.size,
+    )[0][0];
   }
 
   /** The length of the runtime-sized array in a binding. */

@@ -50,7 +50,11 @@ export const placeText = ({ base, steps }: Place): string =>
   base + steps.map((step) => (step.kind === 'index' ? `[${step.text}]` : `.${step.name}`)).join('');
 
 /** The place as a helper function sees it: its indices are the parameters `$i0`, `$i1` and so on. */
-export function asParameters(place: Place): { inner: Place; parameters: string[]; values: string[] } {
+export function asParameters(place: Place): {
+  inner: Place;
+  parameters: string[];
+  values: string[];
+} {
   const inner = mapIndices(place, (_, order) => `$i${order}`);
   return {
     inner,

@@ -100,7 +100,9 @@ export class RecordBuffer {
 
   #isDeclared(binding: number): boolean {
     const { program } = this.kernel;
-    return program.all('gvar').some((node) => program.attributeValues(node, 'binding')?.[0] === binding);
+    return program
+      .all('gvar')
+      .some((node) => program.attributeValues(node, 'binding')?.[0] === binding);
   }
 
   /** The index of the first of `count` words that start as 0 and are read back. */
@@ -116,7 +118,10 @@ export class RecordBuffer {
   }
 
   get freeWords(): number {
-    const limit = Math.min(this.kernel.dispatch.limits.maxStorageBufferBindingSize, this.#offset + MAX_BYTES);
+    const limit = Math.min(
+      this.kernel.dispatch.limits.maxStorageBufferBindingSize,
+      this.#offset + MAX_BYTES,
+    );
     return Math.floor((limit - this.#offset) / 4) - this.#readWords - this.#scratchWords - 64;
   }
 
@@ -131,7 +136,9 @@ export class RecordBuffer {
     if (!this.#carried) return { types: '', member: '' };
     const { layout, length } = this.#carried;
     const fixed = (type: TypeLayout): string =>
-      type.kind === 'array' && type.count === null ? `array<${type.element.text}, ${length}>` : type.text;
+      type.kind === 'array' && type.count === null
+        ? `array<${type.element.text}, ${length}>`
+        : type.text;
     const member = (type: string): string => `@size(${this.#offset}) carried: ${type}, `;
     if (layout.kind !== 'struct' || length === undefined) {
       return { types: '', member: member(fixed(layout)) };

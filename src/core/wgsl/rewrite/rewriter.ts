@@ -1,9 +1,17 @@
 import type { DeclarationElem, FnElem, FunctionCallExpression } from 'wesl/core';
-import { nameOf } from '../parse';
+import { calleeOf, nameOf } from '../parse';
 import { locate, splice, type Position } from '../shader';
 import { entryPoint } from './entry-point';
 import { localName } from './expressions';
-import { asParameters, mapIndices, dynamicSteps, placeText, type Place } from './place';
+import {
+  asParameters,
+  mapIndices,
+  dynamicSteps,
+  placeText,
+  placeType,
+  typeText,
+  type Place,
+} from './place';
 import { RecordBuffer, type Rewritten } from './records';
 import { StatementRewriter } from './statements';
 
@@ -12,6 +20,10 @@ export interface Bookends {
   begin?: string;
   end?: string;
 }
+
+/** The built-ins that read or write one place through a pointer. */
+export const isAtomicAccess = (builtin: string): boolean =>
+  builtin.startsWith('atomic') || builtin === 'workgroupUniformLoad';
 
 /**
  * Prints the functions that an entry point reaches, with whatever a subclass adds. A function that
@@ -48,6 +60,58 @@ export abstract class Rewriter extends StatementRewriter {
 
   protected reportGap(node: { start: number }, message: string): void {
     this.gaps.push({ message, ...this.positionOf(node) });
+  }
+
+  /**
+   * A call of a new function, for work that an expression has no room for. The place must lie in a
+   * module's variable. `body` gets it with parameters for indices; `more` become `$m0` and so on.
+   */
+  protected callHelper(
+    place: Place,
+    result: string,
+    body: (inner: Place) => string,
+    more: { type: string; value: string }[] = [],
+  ): string {
+    const { inner, parameters, values } = asParameters(place);
+    const statements = body(inner);
+    const name = this.uniqueName('access');
+    const all = [...parameters, ...more.map(({ type }, index) => `$m${index}: ${type}`)];
+    const arrow = result && `-> ${result}`;
+    this.helper(name, () => `fn ${name}(${all.join(', ')}) ${arrow} { ${statements} }`);
+    return `${name}(${[...values, ...more.map(({ value }) => value)].join(', ')})`;
+  }
+
+  /** Calls a built-in that `isAtomicAccess`, and then runs the statements that `after` gives. */
+  protected callAtomic(
+    node: FunctionCallExpression,
+    place: Place,
+    after: (inner: Place) => string,
+    extra: string[] = [],
+  ): string {
+    const builtin = calleeOf(node).originalName;
+    const stored = placeType(place);
+    const type = typeText(stored.kind === 'atomic' ? stored.elem : stored);
+    const operands = node.arguments
+      .slice(1)
+      .map((it) => ({ type, value: this.expression(it, node) }));
+    let result = this.program.typeOf(node).kind === 'void' ? '' : type;
+    let returned = '$value';
+    if (builtin === 'atomicCompareExchangeWeak') {
+      // The built-in's own result type has no name, so a struct with its members stands in.
+      const struct = `$Exchange_${type}`;
+      result = this.helper(
+        struct,
+        () => `struct ${struct} { old_value: ${type}, exchanged: bool }`,
+      );
+      returned = `${struct}($value.old_value, $value.exchanged)`;
+    }
+    const body = (inner: Place): string => {
+      const values = [`&${placeText(inner)}`, ...operands.map((_, index) => `$m${index}`)];
+      const call = `${builtin}(${values.join(', ')}); ${after(inner)}`;
+      return result ? `let $value = ${call} return ${returned};` : call;
+    };
+    const more = [...operands, ...extra.map((value) => ({ type: 'u32', value }))];
+    return this.callHelper(place, result, body, more);
   }
 
   /** Parameters that every function gains, with their values at one call, or at the start. */

@@ -109,7 +109,12 @@ export abstract class StatementRewriter extends ExpressionRewriter {
     }
   }
 
-  #store(node: Store['node'], target: ExpressionElem, operator: string, rhs?: ExpressionElem): string {
+  #store(
+    node: Store['node'],
+    target: ExpressionElem,
+    operator: string,
+    rhs?: ExpressionElem,
+  ): string {
     const { lets, place } = this.hold(target);
     const value = rhs ? this.expression(rhs) : '1';
     return lets + this.store({ node, target, place, operator, value });
@@ -131,16 +136,12 @@ export abstract class StatementRewriter extends ExpressionRewriter {
     return `${this.diagnostics(node)}switch (${selector}) ${inside}{\n${clauses.join('\n')}\n}`;
   }
 
-  /** Statements of a `for` header, which a subclass may want to treat apart from the body. */
-  protected loopInit(node: Statement): string {
-    return this.statement(node);
-  }
-
   #loop(node: Loop, additions?: LoopAdditions): string {
     const { before = '', top = '' } = additions ?? {};
     const attributes = this.diagnostics(node);
-    if (node.kind === 'loop') return `${attributes}{ ${before} loop ${this.block(node.body, top)} }`;
-    const init = node.kind === 'for' && node.init ? this.loopInit(node.init) : '';
+    if (node.kind === 'loop')
+      return `${attributes}{ ${before} loop ${this.block(node.body, top)} }`;
+    const init = node.kind === 'for' && node.init ? this.statement(node.init) : '';
     const condition = node.condition ? this.expression(node.condition) : '';
     const update = node.kind === 'for' && node.update ? this.statement(node.update) : '';
     const body = this.block(node.body);
@@ -150,6 +151,6 @@ export abstract class StatementRewriter extends ExpressionRewriter {
       return `${attributes}for (${header}) ${body}`;
     }
     const exit = condition && `if (!(${condition})) { break; }`;
-    return `${attributes}{ ${init} ${before} loop { ${exit} ${top} ${body} continuing { ${update} } } }`;
+    return `${attributes}{ ${before} ${init} loop { ${exit} ${top} ${body} continuing { ${update} } } }`;
   }
 }

@@ -20,7 +20,8 @@ export function componentsOf(type: Type, limit = 16, path = ''): Component[] {
         }));
   const found: Component[] = [];
   for (const part of parts) {
-    if (found.length < limit) found.push(...componentsOf(part.type, limit - found.length, path + part.step));
+    if (found.length < limit)
+      found.push(...componentsOf(part.type, limit - found.length, path + part.step));
   }
   return found;
 }
@@ -34,7 +35,9 @@ export const toWords = (value: string, components: Component[]): string[] =>
 
 export function fromWord(bits: number, scalar: ScalarKind): number {
   if (scalar === 'i32') return bits | 0;
-  return scalar === 'f32' || scalar === 'f16' ? new Float32Array(Uint32Array.of(bits).buffer)[0] : bits;
+  return scalar === 'f32' || scalar === 'f16'
+    ? new Float32Array(Uint32Array.of(bits).buffer)[0]
+    : bits;
 }
 
 /** The fewest digits that name the value. */

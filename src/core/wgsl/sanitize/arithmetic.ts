@@ -17,7 +17,10 @@ const scalarOf = (type: Type): string | undefined => elemScalar(concretize(type)
 export const isFloat = (type: Type): boolean => scalarOf(type)?.startsWith('f') ?? false;
 
 /** The operands of an expression that can make a NaN or an infinity. */
-export function riskyOperands(program: Program, node: ExpressionElem): ExpressionElem[] | undefined {
+export function riskyOperands(
+  program: Program,
+  node: ExpressionElem,
+): ExpressionElem[] | undefined {
   if (node.kind === 'binary-expression') {
     const isRisky = ARITHMETIC.has(node.operator.value) && isFloat(program.typeOf(node));
     return isRisky ? [node.left, node.right] : undefined;
@@ -30,7 +33,9 @@ export function riskyOperands(program: Program, node: ExpressionElem): Expressio
   if (!declared && name === 'pack2x16float') return node.arguments;
   if (!declared && RISKY.has(name)) return isFloat(type) ? node.arguments : undefined;
   const constructs = declared ? declared === 'alias' : /^(f16|vec|mat)/.test(name);
-  const narrows = node.arguments.some((value) => /32$/.test(elemScalar(program.typeOf(value))?.scalar ?? ''));
+  const narrows = node.arguments.some((value) =>
+    /32$/.test(elemScalar(program.typeOf(value))?.scalar ?? ''),
+  );
   return constructs && narrows && scalarOf(type) === 'f16' ? node.arguments : undefined;
 }
 

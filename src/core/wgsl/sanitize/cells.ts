@@ -28,7 +28,10 @@ export function footprintOf({ baseType, steps }: Place): Footprint {
       else start += step.constant * scalarCount(type);
     } else if (step.of.kind === 'struct') {
       const { members } = step.of;
-      const before = members.slice(0, members.findIndex(({ name }) => name === step.name));
+      const before = members.slice(
+        0,
+        members.findIndex(({ name }) => name === step.name),
+      );
       start += before.reduce((sum, member) => sum + scalarCount(member.type), 0);
     } else {
       const components = new Set(step.name.split('').map(componentIndex));
@@ -42,12 +45,14 @@ const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % 
 
 /** The most scalars that one shadow cell can stand for, since no access splits them. */
 export function cellSize(footprints: Footprint[]): number {
-  return footprints
-    .flatMap(({ runs, terms }) => [
-      ...runs.flatMap(({ start, count }) => [start, count]),
-      ...terms.map(({ stride }) => stride),
-    ])
-    .reduce(divisor, 0) || 1;
+  return (
+    footprints
+      .flatMap(({ runs, terms }) => [
+        ...runs.flatMap(({ start, count }) => [start, count]),
+        ...terms.map(({ stride }) => stride),
+      ])
+      .reduce(divisor, 0) || 1
+  );
 }
 
 /** The way to the part of a variable that holds `size` scalars from `start`, as in `[3].pos.x`. */
@@ -58,12 +63,15 @@ export function pathTo(type: Type, start: number, size: number): string {
     let skipped = 0;
     for (const [index, member] of type.members.entries()) {
       const count = index === type.members.length - 1 ? Infinity : scalarCount(member.type);
-      if (start < skipped + count) return `.${member.name}${pathTo(member.type, start - skipped, size)}`;
+      if (start < skipped + count)
+        return `.${member.name}${pathTo(member.type, start - skipped, size)}`;
       skipped += count;
     }
   }
   const element = elementType(type);
   const stride = scalarCount(element);
   const index = Math.floor(start / stride);
-  return type.kind === 'vector' ? `.${'xyzw'[index]}` : `[${index}]${pathTo(element, start % stride, size)}`;
+  return type.kind === 'vector'
+    ? `.${'xyzw'[index]}`
+    : `[${index}]${pathTo(element, start % stride, size)}`;
 }

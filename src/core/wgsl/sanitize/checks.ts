@@ -46,14 +46,21 @@ export class MemoryChecks extends MemoryRewriter {
     const groupWords = workgroup.arrange();
     const storageWords = storage.arrange();
     const tracksStorage = storage.fits && storageWords < 2 ** 31;
-    if (!tracksStorage && storageWords > 0) this.#reportWhole('The dispatch is too large for storage to be checked for races.');
-    if (!workgroup.fits) this.#reportWhole('Too many lines touch workgroup memory for it to be checked.');
+    if (!tracksStorage && storageWords > 0)
+      this.#reportWhole('The dispatch is too large for storage to be checked for races.');
+    if (!workgroup.fits)
+      this.#reportWhole('Too many lines touch workgroup memory for it to be checked.');
     const total = groups * groupWords + (tracksStorage ? storageWords : 0);
-    const needed = Math.max(1, Math.ceil(total / Math.max(this.records.freeWords - groupWords - 4, 1)));
+    const needed = Math.max(
+      1,
+      Math.ceil(total / Math.max(this.records.freeWords - groupWords - 4, 1)),
+    );
     const windows = Math.min(needed, MAX_WINDOWS);
     if (needed > windows) {
       const share = Math.floor((100 * windows) / needed);
-      this.#reportWhole(`Only the first ${share}% of the shared memory of this dispatch was checked for races.`);
+      this.#reportWhole(
+        `Only the first ${share}% of the shared memory of this dispatch was checked for races.`,
+      );
     }
     const groupsPerWindow = Math.ceil(groups / needed);
     const storageWordsPerWindow = tracksStorage ? Math.ceil(storageWords / needed) : 0;
@@ -77,7 +84,9 @@ fn $flush(fault: $Fault) {
   $report(fault.rank, fault.data);
   if (fault.top > fault.rank) { atomicMax(${word(flags.resume)}, ~fault.rank); }
 }`;
-    this.helper('$flush', () => [this.faultDeclarations(2), state, ...raise, ...shadows, reports.declarations()].join('\n'));
+    this.helper('$flush', () =>
+      [this.faultDeclarations(2), state, ...raise, ...shadows, reports.declarations()].join('\n'),
+    );
     return {
       begin: `$floor = ${setting(SETTINGS.floor)};
   let $slot = $group - ${setting(SETTINGS.firstGroup)};
@@ -117,14 +126,16 @@ fn $flush(fault: $Fault) {
     let roundsLeft = MAX_FURTHER_ROUNDS;
     let isCutShort = false;
     for (let part = 0; part < windows; part++) {
-      for (let floor = 0; ; ) {
+      for (let floor = 0; ;) {
         const settings = [floor, part * groupsPerWindow, part * storageWordsPerWindow];
         const words = await records.launch(relaunch, text, settings);
         findings.push(...reports.read(words).map((report) => this.#finding(report)));
         sawNonFinite ||= words[flags.nonFinite] > 0;
         for (const { space, barrierLimit } of Object.values(this.shadows)) {
           if (words[flags[space]] === 0) continue;
-          this.#reportWhole(`After its first ${barrierLimit} barriers, a workgroup's use of ${space} memory was not checked.`);
+          this.#reportWhole(
+            `After its first ${barrierLimit} barriers, a workgroup's use of ${space} memory was not checked.`,
+          );
         }
         if (words[flags.resume] === 0) break;
         isCutShort ||= findings.some(fails) && roundsLeft-- <= 0;

@@ -65,7 +65,8 @@ fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return 
           ? [...this.kernel.reaches.of(callee).uses].some(
               ([{ kind }, { writes }]) => writes && kind !== 'var',
             )
-          : node.arguments.some((value) => this.isPointer(value)) && builtinUse(name.originalName).writes;
+          : node.arguments.some((value) => this.isPointer(value)) &&
+            builtinUse(name.originalName).writes;
       if (stores) return true;
     }
     return childElems(node).some((child) => this.#storesAnything(child));

@@ -25,7 +25,11 @@ export function blame(
 
 const positionOf = ({ file, line, column }: Position): Position => ({ file, line, column });
 
-export function boundsFinding(kernel: Kernel, check: BoundsCheck, report: Report): SanitizerFinding {
+export function boundsFinding(
+  kernel: Kernel,
+  check: BoundsCheck,
+  report: Report,
+): SanitizerFinding {
   const { invocation, who } = blame(kernel, report);
   const [bits] = report.data;
   const signed = bits | 0;
@@ -51,11 +55,16 @@ function unordered(shadow: Shadow, sameWorkgroup: boolean): string {
 }
 
 /** A race stands on the later of its two lines, whichever access ran first. */
-export function sharedFinding(shadow: Shadow, variable: SharedVariable, report: Report): SanitizerFinding {
+export function sharedFinding(
+  shadow: Shadow,
+  variable: SharedVariable,
+  report: Report,
+): SanitizerFinding {
   const { kernel } = shadow;
   const { site, other } = variable.sitesOf(report.slot);
   const [cell, bits] = report.data;
-  const element = variable.name + pathTo(variable.type, cell * variable.cellSize, variable.cellSize);
+  const element =
+    variable.name + pathTo(variable.type, cell * variable.cellSize, variable.cellSize);
   const subject = variable.name;
   const second = { site, ...blame(kernel, report) };
   if (!other) {
@@ -87,11 +96,15 @@ const keyOf = ({ kind, file, line, related, subject, message }: SanitizerFinding
 
 /** Each fault once, in the order of the source. */
 export function distinct<Item extends SanitizerFinding>(findings: Item[]): Item[] {
-  const racing = new Set(findings.filter(({ kind }) => kind === 'race').map(({ subject }) => subject));
+  const racing = new Set(
+    findings.filter(({ kind }) => kind === 'race').map(({ subject }) => subject),
+  );
   const seen = new Set<string>();
-  return findings
-    .filter((finding) => !seen.has(keyOf(finding)) && seen.add(keyOf(finding)))
-    // A read that overtakes its write is the race again, and only on some schedules.
-    .filter(({ kind, subject }) => kind !== 'uninitialized' || !racing.has(subject))
-    .sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column);
+  return (
+    findings
+      .filter((finding) => !seen.has(keyOf(finding)) && seen.add(keyOf(finding)))
+      // A read that overtakes its write is the race again, and only on some schedules.
+      .filter(({ kind, subject }) => kind !== 'uninitialized' || !racing.has(subject))
+      .sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column)
+  );
 }

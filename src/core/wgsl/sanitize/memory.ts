@@ -11,6 +11,7 @@ import {
   type IndexStep,
   type Place,
 } from '../rewrite/place';
+import { isAtomicAccess } from '../rewrite/rewriter';
 import type { Store } from '../rewrite/statements';
 import { writtenText, type Position } from '../shader';
 import { builtinUse } from '../uses';
@@ -48,7 +49,9 @@ export abstract class MemoryRewriter extends WatchingRewriter {
       const outer = place.steps.slice(0, place.steps.indexOf(step));
       const array =
         place.name +
-        outer.map((it) => (it.kind === 'index' ? `[${it.constant ?? '…'}]` : `.${it.name}`)).join('');
+        outer
+          .map((it) => (it.kind === 'index' ? `[${it.constant ?? '…'}]` : `.${it.name}`))
+          .join('');
       if (step.length === undefined) {
         this.reportGap(node, `The length of ${array} is unknown, so this index is not checked.`);
         return step.text;
@@ -92,11 +95,14 @@ export abstract class MemoryRewriter extends WatchingRewriter {
     const { inner, parameters, values } = asParameters(place);
     const footprint = footprintOf(inner);
     variable.footprints.push(footprint);
-    if (shadow.space === 'workgroup' && (touch === 'read' || touch === 'observe')) this.pendingChecks++;
+    if (shadow.space === 'workgroup' && (touch === 'read' || touch === 'observe'))
+      this.pendingChecks++;
     const name = this.uniqueName('touch');
     this.helper(name, () => {
       const { cellSize, wordsPerCell, offset } = variable;
-      const moved = footprint.terms.map(({ index, stride }) => ` + u32(${index}) * ${stride / cellSize}u`);
+      const moved = footprint.terms.map(
+        ({ index, stride }) => ` + u32(${index}) * ${stride / cellSize}u`,
+      );
       const needsWriter = shadow.space === 'workgroup' && !variable.writtenUnseen;
       const facts = [`${site.number}u`, `${variable.idOf(site)}u`, needsWriter, wordsPerCell > 1];
       const runs = footprint.runs.map(({ start, count }) => {
@@ -111,25 +117,12 @@ export abstract class MemoryRewriter extends WatchingRewriter {
     return `${name}(${values.join(', ')});`;
   }
 
-  /** A call of a new function that takes the place's indices and any `more` values. */
-  #through(place: Place, result: string, more: [type: string, value: string][], body: (inner: Place) => string): string {
-    const { inner, parameters, values } = asParameters(place);
-    const statements = body(inner);
-    const name = this.uniqueName('access');
-    const all = [...parameters, ...more.map(([type], index) => `$m${index}: ${type}`)];
-    this.helper(name, () => `fn ${name}(${all.join(', ')}) ${result && `-> ${result}`} { ${statements} }`);
-    return `${name}(${[...values, ...more.map(([, value]) => value)].join(', ')})`;
-  }
-
   protected override load(place: Place, node: ExpressionElem): string {
     const checked = this.#checked(place, node, 'reads');
     if (!this.#shared(place)) return placeText(checked);
-    return this.#through(
-      checked,
-      typeText(placeType(place)),
-      [],
-      (inner) => `${this.#touch(inner, node, 'read')} return ${placeText(inner)};`,
-    );
+    const body = (inner: Place): string =>
+      `${this.#touch(inner, node, 'read')} return ${placeText(inner)};`;
+    return this.callHelper(checked, typeText(placeType(place)), body);
   }
 
   protected override store(store: Store): string {
@@ -140,10 +133,14 @@ export abstract class MemoryRewriter extends WatchingRewriter {
   }
 
   protected override address(place: Place, node: ExpressionElem, builtin?: string): string {
-    if (builtin === undefined) return `&${placeText(this.#checked(place, node, 'takes the address of'))}`;
+    if (builtin === undefined)
+      return `&${placeText(this.#checked(place, node, 'takes the address of'))}`;
     const { writes } = builtinUse(builtin);
-    if (builtin !== 'arrayLength' && !builtin.startsWith('atomic')) {
-      this.reportGap(node, `What ${builtin} does to ${place.name} is not checked for bounds or races.`);
+    if (builtin !== 'arrayLength') {
+      this.reportGap(
+        node,
+        `What ${builtin} does to ${place.name} is not checked for bounds or races.`,
+      );
       const shared = writes ? this.#shared(place) : undefined;
       if (shared) shared.variable.writtenUnseen = true;
     }
@@ -151,23 +148,13 @@ export abstract class MemoryRewriter extends WatchingRewriter {
   }
 
   protected override callBuiltin(node: FunctionCallExpression, name: string): string {
-    const [pointer, ...rest] = node.arguments;
-    const isUniformLoad = name === 'workgroupUniformLoad';
-    // The result of a compare-and-exchange has no name that a helper could return.
-    const isAtomic = name.startsWith('atomic') && name !== 'atomicCompareExchangeWeak';
-    const type = isAtomic || isUniformLoad ? this.program.typeOf(pointer) : undefined;
-    if (type?.kind !== 'ptr' || type.space !== 'workgroup') return super.callBuiltin(node, name);
-
-    const value = typeText(type.elem.kind === 'atomic' ? type.elem.elem : type.elem);
-    const place = this.#checked(this.place(pointer), pointer, builtinUse(name).writes ? 'writes' : 'reads');
-    const more = rest.map((argument): [string, string] => [value, this.expression(argument, node)]);
-    const isStore = name === 'atomicStore';
-    return this.#through(place, isStore ? '' : value, more, (inner) => {
-      const call = `${name}(${[`&${placeText(inner)}`, ...more.map((_, index) => `$m${index}`)].join(', ')})`;
-      const touch = this.#touch(inner, pointer, isStore || name === 'atomicExchange' ? 'publish' : 'observe');
-      if (isStore) return `${touch} ${call};`;
-      return `let $value = ${call}; ${touch} ${isUniformLoad ? '$barrier_workgroup();' : ''} return $value;`;
-    });
+    if (!isAtomicAccess(name)) return super.callBuiltin(node, name);
+    const [pointer] = node.arguments;
+    const verb = builtinUse(name).writes ? 'writes' : 'reads';
+    const place = this.#checked(this.place(pointer), pointer, verb);
+    const touch = name === 'atomicStore' || name === 'atomicExchange' ? 'publish' : 'observe';
+    const barrier = name === 'workgroupUniformLoad' ? '$barrier_workgroup();' : '';
+    return this.callAtomic(node, place, (inner) => this.#touch(inner, pointer, touch) + barrier);
   }
 
   protected override statement(node: Statement): string {

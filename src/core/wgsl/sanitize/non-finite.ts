@@ -40,13 +40,19 @@ export class NonFiniteSearch extends DiscardingRewriter {
   }
 
   /** A function that does the operation, as `print` writes it, and checks it. */
-  #checked(operation: Operation, print: (operands: string[]) => string, acrossSubgroup = false): string {
+  #checked(
+    operation: Operation,
+    print: (operands: string[]) => string,
+    acrossSubgroup = false,
+  ): string {
     this.pendingChecks++;
     const slot = this.#operations.push(operation) - 1;
     const names = operation.operands.map((_, index) => `$x${index}`);
     const types = operation.operands.map(({ type }) => type);
     const floats = floatsOf('$result', operation.result);
-    const own = types.map((type, index) => largestBits(names[index], type)).reduce((a, b) => `max(${a}, ${b})`);
+    const own = types
+      .map((type, index) => largestBits(names[index], type))
+      .reduce((a, b) => `max(${a}, ${b})`);
     const words = [
       `${slot}u`,
       'rank',
@@ -101,18 +107,27 @@ export class NonFiniteSearch extends DiscardingRewriter {
       { range: node.rhs, type: operandType(this.program.typeOf(node.rhs), result) },
     ];
     const range = { start: target.start, end: node.rhs.end };
-    const name = this.#checked({ range, result, operands }, (names) => names.join(` ${operator[0]} `));
+    const name = this.#checked({ range, result, operands }, (names) =>
+      names.join(` ${operator[0]} `),
+    );
     return `${placeText(place)} = ${name}(${placeText(place)}, ${value});`;
   }
 
   protected override finish(): Bookends {
     const sizes = this.#operations.map(({ result, operands }) =>
-      operands.reduce((sum, { type }) => sum + wordCount(type), wordCount(floatsOf('', result).type)),
+      operands.reduce(
+        (sum, { type }) => sum + wordCount(type),
+        wordCount(floatsOf('', result).type),
+      ),
     );
     const dataWords = 2 + Math.max(0, ...sizes);
     const reports = new Reports(this.kernel, this.records, 2 * sizes.length + 1, dataWords);
     this.#reports = reports;
-    this.helper('$ticks', () => `var<private> $ticks: u32;${this.faultDeclarations(dataWords)}\n${reports.declarations()}`);
+    this.helper(
+      '$ticks',
+      () =>
+        `var<private> $ticks: u32;${this.faultDeclarations(dataWords)}\n${reports.declarations()}`,
+    );
     const slot = `2u * $pending.data[0] + u32($pending.rank >= ${FROM_INFINITY}u)`;
     return { end: `if ($pending.rank != ${NONE}) { $report(${slot}, $pending.data); }` };
   }
@@ -124,11 +139,17 @@ export class NonFiniteSearch extends DiscardingRewriter {
     if (!first) return [];
     const { range, result, operands } = this.#operations[first.data[0]];
     let next = 2;
-    const take = (type: Type): string => valueText(type, first.data.subarray(next, (next += wordCount(type))));
+    const take = (type: Type): string =>
+      valueText(type, first.data.subarray(next, (next += wordCount(type))));
     const written = (part: Range): string => writtenText(this.program.shader, part);
     const made = take(floatsOf('', result).type);
-    const given = operands.map((operand) => ({ text: written(operand.range), value: take(operand.type) }));
-    const list = given.map((it) => (Number.parseFloat(it.text) === Number(it.value) ? it.text : `${it.text} = ${it.value}`));
+    const given = operands.map((operand) => ({
+      text: written(operand.range),
+      value: take(operand.type),
+    }));
+    const list = given.map((it) =>
+      Number.parseFloat(it.text) === Number(it.value) ? it.text : `${it.text} = ${it.value}`,
+    );
     const { invocation, who } = blame(this.kernel, first);
     const fromInfinity = first.data[1] >= FROM_INFINITY;
     return [

@@ -52,7 +52,9 @@ export class SharedVariable {
   }
 
   get words(): number {
-    return Math.ceil(scalarCount(this.type, this.runtimeLength) / this.cellSize) * this.wordsPerCell;
+    return (
+      Math.ceil(scalarCount(this.type, this.runtimeLength) / this.cellSize) * this.wordsPerCell
+    );
   }
 
   get idCount(): number {
@@ -119,7 +121,8 @@ export class Shadow {
   /** Who made the access that a shadow word stands for. */
   owner(bits: number, ownGroup: number): { group: number; local: number } {
     const { site, local, epoch } = this.#bits;
-    const group = this.space === 'storage' ? Math.floor(bits / 2 ** (site + local + epoch)) : ownGroup;
+    const group =
+      this.space === 'storage' ? Math.floor(bits / 2 ** (site + local + epoch)) : ownGroup;
     return { group, local: Math.floor(bits / 2 ** site) % 2 ** local };
   }
 
@@ -143,7 +146,8 @@ export class Shadow {
     const { site, local, epoch } = this.fits ? this.#bits : { site: 1, local: 0, epoch: 0 };
     const me = `$me_${space}`;
     const used = site + local + epoch;
-    const isForeign = space === 'storage' && used < 32 ? `(((other ^ ${me}) >> ${used}u) != 0u)` : 'false';
+    const isForeign =
+      space === 'storage' && used < 32 ? `(((other ^ ${me}) >> ${used}u) != 0u)` : 'false';
     const isPeer = `(((other ^ ${me}) >> ${site}u) - 1u < ${mask(local, 0)})`;
     const interval = mask(32 - site - local, site + local);
     const advance = `${me} += ${2 ** (site + local) % 2 ** 32}u;
@@ -156,7 +160,9 @@ export class Shadow {
       `$raise_firm($clashes_${space}(${other}), id + ((${other} & ${mask(site, 0)}) >> 1u), cell, ${other});`;
     const unwritten = '$raise_pending(needsWriter & (writer == 0u), id, cell, 0u);';
     const settled =
-      epoch > 0 ? `((second & (${interval} | 1u)) == ((${me} & ${interval}) | 1u))` : '(second != 0u)';
+      epoch > 0
+        ? `((second & (${interval} | 1u)) == ((${me} & ${interval}) | 1u))`
+        : '(second != 0u)';
     const access = (name: string, body: string): string => `
 fn $${name}_${space}(index: u32, cell: u32, site: u32, id: u32, needsWriter: bool, hasReaders: bool) {
   let at = index + $origin_${space};

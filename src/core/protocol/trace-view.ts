@@ -1,0 +1,79 @@
+import type { ProbeValue, Trace, Writer } from './probe';
+
+/** Which iteration or call of a scope is shown, among those within the visits shown around it. */
+export interface Stepper {
+  scope: number;
+  /** Indices into `Trace.visits`. */
+  visits: number[];
+  shown: number;
+}
+
+export interface TraceView {
+  steppers: Stepper[];
+  /** In the order of the source. */
+  values: ProbeValue[];
+}
+
+/** By scope: which of its iterations or calls to show, counted from 0. */
+export type Choices = Partial<Record<number, number>>;
+
+function stepThrough(trace: Trace, choose: (scope: number, visits: number[]) => number): Stepper[] {
+  const children = new Map<number, number[]>();
+  const inner = trace.scopes.map(() => new Set<number>());
+  for (const [index, { parent, scope }] of trace.visits.entries()) {
+    const siblings = children.get(parent) ?? [];
+    children.set(parent, siblings);
+    siblings.push(index);
+    if (parent >= 0) inner[trace.visits[parent].scope].add(scope);
+  }
+  // A helper may be called from several scopes, and all of those must be settled before it is.
+  const order = new Set<number>();
+  const follow = (scope: number): void => {
+    if (order.has(scope)) return;
+    inner[scope].forEach(follow);
+    order.add(scope);
+  };
+  if (trace.visits.length > 0) follow(trace.visits[0].scope);
+
+  const steppers: Stepper[] = [];
+  const shownVisits = [-1];
+  for (const scope of [...order].reverse()) {
+    const visits = shownVisits
+      .flatMap((parent) => children.get(parent) ?? [])
+      .filter((index) => trace.visits[index].scope === scope)
+      .sort((a, b) => a - b);
+    if (visits.length === 0) continue;
+    const shown = Math.max(0, Math.min(choose(scope, visits), visits.length - 1));
+    steppers.push({ scope, visits, shown });
+    shownVisits.push(visits[shown]);
+  }
+  return steppers;
+}
+
+/** The choices that bring a store into view. */
+export function choicesFor(trace: Trace, { visitId }: Writer): Choices {
+  const path = new Set<number>();
+  let index = trace.visits.findLastIndex(({ id }) => id === visitId);
+  for (; index >= 0; index = trace.visits[index].parent) path.add(index);
+  const steppers = stepThrough(trace, (_, visits) => visits.findIndex((visit) => path.has(visit)));
+  return Object.fromEntries(steppers.map(({ scope, shown }) => [scope, shown]));
+}
+
+/** One value at most for each site: that of the chosen iterations and calls. */
+export function viewTrace(trace: Trace, choices: Choices): TraceView {
+  const steppers = stepThrough(trace, (scope) => choices[scope] ?? 0);
+  const shown = new Set(steppers.map((stepper) => stepper.visits[stepper.shown]));
+  const inSource = (a: { file: string; line: number; column: number }, b: typeof a): number =>
+    a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column;
+  return {
+    steppers: steppers.sort((a, b) => inSource(trace.scopes[a.scope], trace.scopes[b.scope])),
+    values: trace.values
+      .filter(({ visit }) => shown.has(visit))
+      .sort((a, b) => inSource(trace.sites[a.site], trace.sites[b.site])),
+  };
+}
+
+export const shownVisitIds = (trace: Trace, { steppers }: TraceView): Record<number, number> =>
+  Object.fromEntries(
+    steppers.map(({ scope, visits, shown }) => [scope, trace.visits[visits[shown]].id]),
+  );
