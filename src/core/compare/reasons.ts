@@ -3,7 +3,7 @@ import type { Measurement } from './measure';
 import { LINE_FACTOR, MIN_LINE_VALUES } from './rules';
 import { changedEncodings } from './same-bits';
 import { unravel } from './shapes';
-import { storedValue } from './stored-value';
+import { storedValues } from './stored-value';
 import { ratio } from './totals';
 
 export const nmseOf = ({ totals: { sum } }: Measurement): number =>
@@ -48,7 +48,7 @@ async function mismatchReason(measurement: Measurement): Promise<string> {
   const { rules, pair } = job;
   const [got, ref] = await Promise.all(
     [pair.got, pair.ref].map(async (side) => {
-      const { text, bits } = await storedValue(side, mismatches.first);
+      const [{ text, bits }] = await storedValues(side, mismatches.first, 1);
       return rules.sameBits && bits ? `${bits} (${text})` : text;
     }),
   );

@@ -91,6 +91,7 @@ function surveyLine(chunk: Chunk, line: number, unit: number, survey: Survey): v
   const { totals, lines, columns, tile } = survey;
   const { sum, max } = totals;
   const slope = ELEMENT_FACTOR * chunk.rules.relative;
+  const rtol = chunk.rules.closeness.at(-1)?.rtol ?? 0;
   const start = line * block.columns;
   const firstColumn = block.column - tile.column - start;
   let live = 0;
@@ -124,6 +125,7 @@ function surveyLine(chunk: Chunk, line: number, unit: number, survey: Survey): v
     if (-wanted > max.negativeRef) max.negativeRef = -wanted;
     if (weight > max.weight) max.weight = weight;
     if (ulps[at] > max.ulp) max.ulp = ulps[at];
+    if (error - rtol * weight > max.neededAtol) max.neededAtol = error - rtol * weight;
     if (excess - slope * weight > shortfall) shortfall = excess - slope * weight;
     if (error > largestError) {
       largestError = error;

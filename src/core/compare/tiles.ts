@@ -66,3 +66,21 @@ export function runsOf(block: Block, whole: Block): { start: number; count: numb
     at: line * block.columns,
   }));
 }
+
+export function overlap(a: Block, b: Block): Block | undefined {
+  const line = Math.max(a.line, b.line);
+  const column = Math.max(a.column, b.column);
+  const lines = Math.min(a.line + a.lines, b.line + b.lines) - line;
+  const columns = Math.min(a.column + a.columns, b.column + b.columns) - column;
+  return lines > 0 && columns > 0 ? { line, column, lines, columns } : undefined;
+}
+
+/** The blocks that make up a range of C order: the end of a line, whole lines, and a start. */
+export function blocksOfRange(whole: Block, start: number, end: number): Block[] {
+  if (start >= end) return [];
+  const [line, column] = [Math.floor(start / whole.columns), start % whole.columns];
+  const lines = column === 0 ? Math.floor((end - start) / whole.columns) : 0;
+  const columns = Math.min(whole.columns - column, end - start);
+  const block = { line, column, lines: Math.max(lines, 1), columns };
+  return [block, ...blocksOfRange(whole, start + block.lines * columns, end)];
+}

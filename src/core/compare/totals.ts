@@ -58,6 +58,8 @@ const emptyMaxima = () => ({
   ulp: 0,
   /** The largest −ref, which is 0 where no value is negative. */
   negativeRef: 0,
+  /** The smallest atol that passes beside the last rtol of the rules. */
+  neededAtol: 0,
 });
 
 export interface Totals {

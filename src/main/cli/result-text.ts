@@ -12,6 +12,8 @@ export interface ResultTextOptions {
   columns?: Column<Row>[];
   /** Paragraphs to show between the table and the findings. */
   sections?: string[];
+  /** Lines to show just above the verdict. */
+  remarks?: string[];
 }
 
 const FLAGS: Record<RowVerdict, { text: string; paint: (text: string) => string }> = {
@@ -120,7 +122,9 @@ export function resultText(result: Result, options: ResultTextOptions = {}): str
     reasonLines(result, nameOf).join('\n'),
     ...(options.sections ?? []),
     findingLines(result, nameOf).join('\n'),
-    [adapterLine, verdictLine(result, nameOf)].filter(Boolean).join('\n'),
+    [adapterLine, ...(options.remarks ?? []), verdictLine(result, nameOf)]
+      .filter(Boolean)
+      .join('\n'),
   ]
     .filter((paragraph) => paragraph !== '')
     .join('\n\n');

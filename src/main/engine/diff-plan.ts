@@ -1,0 +1,81 @@
+import type { Pair } from '../../core/compare/pair';
+import { pairNames, type NamePair, type Side } from '../../core/diff/pairing';
+import { fileName, findingsOf } from '../../core/errors';
+import { pickTensor } from '../../core/formats/capture';
+import type { DiffReport, DiffRequest, DiffRow } from '../../core/protocol/diff';
+import type { Finding } from '../../core/protocol/result';
+import { elementCount, type Tensor } from '../../core/tensor/tensor';
+import type { EngineContext } from './context';
+import { Files, splitReference, type OpenCapture } from './files';
+
+export type PlannedRow = { names: Pick<DiffRow, 'tensor' | 'refTensor'> } & (
+  { pair: Pair; missing?: never } | { pair?: never; missing: { reason: string; count: number } }
+);
+
+export interface DiffPlan {
+  rows: PlannedRow[];
+  /** What the readers assumed, and the tensors that they could not read. */
+  findings: Finding[];
+  order: DiffReport['order'];
+}
+
+interface OpenSide extends Side {
+  capture: OpenCapture;
+  tensors: Map<string | undefined, Tensor>;
+}
+
+async function openSide(context: EngineContext, reference: string, request: DiffRequest) {
+  const { path, name } = splitReference(reference);
+  const capture = await context
+    .service(Files)
+    .open(path, { raw: request.raw, layout: request.layout });
+  const picked = name === undefined ? undefined : pickTensor(capture, name).name;
+  const tensors = new Map(capture.tensors.map((tensor) => [tensor.name, tensor]));
+  return { capture, picked, tensors };
+}
+
+function rowNames(got: OpenSide, ref: OpenSide, names: NamePair): PlannedRow['names'] {
+  const [tensor = ''] = [names.got, names.ref].filter((name) => name !== undefined);
+  if (names.ref === undefined || names.ref === tensor || ref.capture.unnamed) return { tensor };
+  return got.capture.unnamed ? { tensor: names.ref } : { tensor, refTensor: names.ref };
+}
+
+export async function planDiff(context: EngineContext, request: DiffRequest): Promise<DiffPlan> {
+  const got: OpenSide = await openSide(context, request.got, request);
+  const ref: OpenSide = await openSide(context, request.ref, request);
+  const captures = [got.capture, ref.capture];
+  const findings = captures.flatMap(({ path, notes }) =>
+    notes.map((message): Finding => ({ kind: 'note', message, file: path })),
+  );
+  const find = ({ capture, tensors }: OpenSide, name?: string): Tensor | undefined =>
+    name === undefined ? undefined : (tensors.get(name) ?? pickTensor(capture, name));
+
+  function planRow(pair: NamePair): PlannedRow {
+    const names = rowNames(got, ref, pair);
+    const [actual, wanted] = [find(got, pair.got), find(ref, pair.ref)];
+    if (actual && wanted) {
+      const sameSource = got.capture.identity(actual) === ref.capture.identity(wanted);
+      return {
+        names,
+        pair: { got: actual, ref: wanted, limits: request.limits ?? {}, sameSource },
+      };
+    }
+    const lacking = actual
+      ? `the reference, ${fileName(ref.capture.path)}`
+      : fileName(got.capture.path);
+    const count = elementCount((actual ?? wanted)?.shape ?? []);
+    return { names, missing: { reason: `It is missing from ${lacking}.`, count } };
+  }
+
+  const rows = pairNames(got, ref, request).flatMap((pair) => {
+    try {
+      return planRow(pair);
+    } catch (error) {
+      // A type that cannot be read must hide no other tensor, and must not pass either.
+      findings.push(...findingsOf(error));
+      return [];
+    }
+  });
+  const isRecorded = captures.some(({ order }) => order === 'recorded');
+  return { rows, findings, order: isRecorded ? 'recorded' : 'natural' };
+}
