@@ -2,6 +2,7 @@ import {
   bindIdents,
   evalConstExpr,
   firstError,
+  isAbstract,
   parseSrcModule,
   RecordResolver,
   refDecl,
@@ -19,6 +20,7 @@ import {
   type TypeContext,
 } from 'wesl/core';
 import { KernelscopeError } from '../errors';
+import { rebindLocals } from './scopes';
 import { locate, type Shader } from './shader';
 
 /**
@@ -101,7 +103,7 @@ export class Program {
 }
 
 function literal(value: number, type: Type, start: number): ExpressionElem {
-  const scalar = type.kind === 'scalar' ? type.scalar : 'i32';
+  const scalar = type.kind === 'scalar' && !isAbstract(type) ? type.scalar : 'i32';
   const suffix = scalar === 'f16' ? 'h' : scalar[0];
   const digits = suffix === 'i' || suffix === 'u' ? BigInt(Math.trunc(value)) : value;
   const text = scalar === 'bool' ? String(value !== 0) : `${digits}${suffix}`;
@@ -134,6 +136,7 @@ function parseAnew(shader: Shader): Program {
     if (error) throw new ParserLimit(shader, error.start, error.message);
     const resolver = new RecordResolver({});
     const { bindings, unbound = [] } = bindIdents({ rootAst, resolver, accumulateUnbound: true });
+    rebindLocals(rootAst.moduleElem.decls, bindings);
     const names = unbound.map(({ path, start }) => ({ name: path.join('::'), offset: start }));
     return new Program(shader, rootAst.moduleElem.decls, { bindings }, names);
   } catch (error) {
