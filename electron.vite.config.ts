@@ -10,6 +10,7 @@ export default defineConfig(({ mode }) => {
       rolldownOptions: {
         input: {
           cli: 'src/main/cli/index.ts',
+          'compare-thread': 'src/main/engine/compare-thread.ts',
           desktop: 'src/main/desktop/index.ts',
         },
       },

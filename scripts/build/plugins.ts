@@ -1,5 +1,6 @@
 import type { PluginOption } from 'vite';
+import { assemblyScript } from './assembly-script.ts';
 import { patchWesl } from './patch-wesl.ts';
 
 /** Plugins that the bundles and the tests share, so that both run the same code. */
-export const sourcePlugins = (): PluginOption[] => [patchWesl()];
+export const sourcePlugins = (): PluginOption[] => [patchWesl(), assemblyScript()];

@@ -1,11 +1,9 @@
-import { DTYPES, type Dtype } from '../dtypes';
 import { InputError } from '../errors';
 import { ELEMENT_STATE } from '../protocol/detail';
-import { readBigInts, readValues } from '../tensor/read';
-import type { Tensor } from '../tensor/tensor';
 import { ulpMeter } from './float-grid';
 import { MARK, type Pair } from './pair';
 import { ELEMENT_FACTOR, MASK_VALUE, type Rules } from './rules';
+import type { Readers } from './tile-reader';
 import { CHUNK_ELEMENTS, runsOf, type Block } from './tiles';
 
 /** The weight of an element that enters no sum. */
@@ -20,9 +18,6 @@ export interface Scales {
   /** Probabilities are judged against themselves alone. */
   isRelative: boolean;
 }
-
-const isWideInteger = (dtype: Dtype): boolean =>
-  DTYPES[dtype].kind === 'int' && DTYPES[dtype].blockBytes === 8;
 
 /** Reads a few lines of both sides, and applies the rules that concern one element. */
 export class Chunk {
@@ -66,17 +61,19 @@ export class Chunk {
     return (line + Math.floor(at / columns)) * this.whole.columns + column + (at % columns);
   }
 
-  async load(block: Block): Promise<void> {
-    const { got, ref, magnitude, marks } = this.pair;
+  async load(block: Block, [got, ref, magnitude]: Readers): Promise<void> {
+    const { marks } = this.pair;
     this.block = block;
     this.deltas.fill(0, 0, this.length);
-    for (const { start, count, at } of runsOf(block, this.whole)) {
-      await readValues(got, start, count, this.got.subarray(at));
-      await readValues(ref, start, count, this.ref.subarray(at));
-      if (magnitude) await readValues(magnitude, start, count, this.weights.subarray(at));
-      if (marks) this.marks.set(marks.subarray(start, start + count), at);
-      if (isWideInteger(got.dtype)) await this.#addRoundedOff(got, start, count, at, 1);
-      if (isWideInteger(ref.dtype)) await this.#addRoundedOff(ref, start, count, at, -1);
+    await got.readValues(block, this.got);
+    await got.addRoundedOff(block, this.got, 1, this.deltas);
+    await ref.readValues(block, this.ref);
+    await ref.addRoundedOff(block, this.ref, -1, this.deltas);
+    await magnitude?.readValues(block, this.weights);
+    if (marks) {
+      for (const { start, count, at } of runsOf(block, this.whole)) {
+        this.marks.set(marks.subarray(start, start + count), at);
+      }
     }
     this.#judge();
   }
@@ -101,16 +98,6 @@ export class Chunk {
       }
     }
     return needed;
-  }
-
-  /** Keeps what an f64 cannot hold of a 64-bit integer, so that its error is exact. */
-  async #addRoundedOff(side: Tensor, start: number, count: number, at: number, sign: number) {
-    const rounded = (sign > 0 ? this.got : this.ref).subarray(at, at + count);
-    if (rounded.every(Number.isSafeInteger)) return;
-    const exact = await readBigInts(side, start, count);
-    for (let i = 0; i < count; i++) {
-      this.deltas[at + i] += sign * Number(exact[i] - BigInt(rounded[i]));
-    }
   }
 
   #judge(): void {

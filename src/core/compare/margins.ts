@@ -28,7 +28,9 @@ export class Margins {
   readonly #lineMeans: Float64Array | undefined;
   readonly #columns: Margin | undefined;
   #columnMeans: Float64Array | undefined;
-  #band: Pick<Survey, 'tile' | 'lines' | 'mismatches'>[] = [];
+  /** The tiles so far of the lines that are being summed. */
+  readonly #band: { tile: Block; mismatches: Mismatches; neededScales: Float64Array }[] = [];
+  #bandSums: Survey['lines'] | undefined;
 
   constructor(
     readonly whole: Block,
@@ -45,8 +47,12 @@ export class Margins {
       addInto(this.#columns.weights, columns.weights, tile.column);
       addInto(this.#columns.live, columns.live, tile.column);
     }
-    this.#band.push({ tile, lines, mismatches });
-    if (tile.column + tile.columns === this.whole.columns) this.#settleLines();
+    const sums = (this.#bandSums ??= lines);
+    if (sums !== lines) {
+      for (const key of ['weights', 'live', 'excesses'] as const) addInto(sums[key], lines[key]);
+    }
+    this.#band.push({ tile, mismatches, neededScales: lines.neededScales });
+    if (tile.column + tile.columns === this.whole.columns) this.#settleLines(tile, sums);
   }
 
   scales(tile: Block, isRelative: boolean): KeptScales {
@@ -62,28 +68,23 @@ export class Margins {
     };
   }
 
-  #settleLines(): void {
-    const band = this.#band;
-    this.#band = [];
-    const [{ tile: first, lines: sums }, ...rest] = band;
-    for (const { lines } of rest) {
-      for (const key of ['weights', 'live', 'excesses'] as const) addInto(sums[key], lines[key]);
-    }
-    for (let line = 0; line < first.lines; line++) {
+  #settleLines(band: Block, sums: Survey['lines']): void {
+    for (let line = 0; line < band.lines; line++) {
       const weight = sums.weights[line];
       if (weight !== 0) this.distanceFromOne = Math.max(this.distanceFromOne, Math.abs(weight - 1));
       if (sums.live[line] < MIN_LINE_VALUES) continue;
       const error = ratio(sums.excesses[line], weight);
-      if (error > this.worstLine.ratio) this.worstLine = { line: first.line + line, ratio: error };
+      if (error > this.worstLine.ratio) this.worstLine = { line: band.line + line, ratio: error };
     }
     const means = meansOf(sums);
-    this.#lineMeans?.set(means, first.line);
-    for (const { tile, lines, mismatches } of band) {
+    this.#lineMeans?.set(means, band.line);
+    this.#bandSums = undefined;
+    for (const { tile, neededScales, mismatches } of this.#band.splice(0)) {
       this.tiles.push({
         tile,
         mismatches,
-        needsColumns: lines.neededScales.some((needed, line) => needed > means[line]),
-        needsScale: lines.neededScales.some((needed) => needed > 0),
+        needsColumns: neededScales.some((needed, line) => needed > means[line]),
+        needsScale: neededScales.some((needed) => needed > 0),
       });
     }
   }

@@ -40,7 +40,7 @@ const SQUARABLE_RANGE = 2 ** 400;
 /** A distribution that was rounded, or summed in f32, misses 1 by up to this or by r. */
 const SUM_SLACK = 1e-3;
 
-export function thisThread(job: Job, signal?: AbortSignal): TileWorkers {
+function thisThread(job: Job, signal?: AbortSignal): TileWorkers {
   const scanner = new Scanner(job, signal);
   return {
     async *surveys(tiles) {
@@ -104,7 +104,7 @@ async function measureJob(
   options: CompareOptions,
 ): Promise<Measurement> {
   const workers = options.workers?.(job) ?? thisThread(job, options.signal);
-  const tiles = tilesOf(job.whole);
+  const tiles = tilesOf(job.whole, [job.pair.got, job.pair.ref]);
   const totals = emptyTotals();
   const margins = new Margins(job.whole, tiles[0]);
   for await (const survey of workers.surveys(tiles)) {
@@ -128,15 +128,15 @@ async function measureJob(
   const doubtful: KeptScales[] = [];
   for (const summary of margins.tiles) {
     const isDoubtful = isDistribution ? summary.needsScale : summary.needsColumns;
-    if (hasElementRule && isDoubtful && (job.rules.scoped || defaultsUndecided(job, totals))) {
+    const isJudged = hasElementRule && isDoubtful;
+    if (isJudged && (job.rules.scoped || defaultsUndecided(job, totals))) {
       doubtful.push(margins.scales(summary.tile, isDistribution));
-    } else {
-      addMismatches(mismatches, summary.mismatches);
     }
+    if (!(isJudged && job.rules.scoped)) addMismatches(mismatches, summary.mismatches);
   }
   let neededRelative = 0;
   for await (const found of workers.outliers(doubtful)) {
-    addMismatches(mismatches, found.mismatches);
+    if (job.rules.scoped) addMismatches(mismatches, found.mismatches);
     neededRelative = Math.max(neededRelative, found.neededRelative);
   }
   return { job, shape, totals, margins, mismatches, isDistribution, neededRelative };

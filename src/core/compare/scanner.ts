@@ -1,7 +1,10 @@
+import type { Tensor } from '../tensor/tensor';
 import { Chunk, type Scales } from './chunk';
 import type { Pair } from './pair';
 import type { Rules } from './rules';
+import { SimdPass, suitsSimd } from './simd';
 import { emptySurvey, meansOf, surveyChunk, tallyMismatches, type Survey } from './survey';
+import { TileReader, type Readers } from './tile-reader';
 import { chunksOf, type Block } from './tiles';
 import { noMismatches, type Mismatches } from './totals';
 
@@ -19,55 +22,68 @@ export type KeptScales = Omit<Scales, 'lines' | 'columns'> &
   Partial<Pick<Scales, 'lines' | 'columns'>>;
 
 export interface Outliers {
-  /** All that the tile has, by the element rule or any other. */
+  /** All that the tile has, where the element rule decides. */
   mismatches: Mismatches;
   neededRelative: number;
 }
 
 /** Does the two passes of a comparison on one tile at a time. */
 export class Scanner {
-  readonly #chunk: Chunk;
+  #chunk: Chunk | undefined;
 
   constructor(
     readonly job: Job,
     readonly signal?: AbortSignal,
-  ) {
-    this.#chunk = new Chunk(job.pair, job.rules, job.whole);
-  }
+  ) {}
 
   async survey(tile: Block): Promise<Survey> {
     const survey = emptySurvey(tile, this.job.whole);
-    for (const block of chunksOf(tile)) {
-      surveyChunk(await this.#load(block), this.job.unit, survey);
-    }
+    const simd = suitsSimd(this.job) ? SimdPass.begin(this.job, tile) : undefined;
+    for await (const chunk of this.#chunks(tile, simd)) surveyChunk(chunk, this.job.unit, survey);
+    simd?.finishSurvey(survey);
     return survey;
   }
 
   async outliers(kept: KeptScales): Promise<Outliers> {
+    const { job } = this;
     const scales = await this.#complete(kept);
     const found = { mismatches: noMismatches(), neededRelative: 0 };
-    for (const block of chunksOf(kept.tile)) {
-      const chunk = await this.#load(block);
+    const hasTwoRules =
+      job.rules.scoped && (job.rules.closeness.length > 0 || job.rules.ulp !== null);
+    const simd =
+      suitsSimd(job) && !hasTwoRules ? SimdPass.begin(job, kept.tile, scales) : undefined;
+    for await (const chunk of this.#chunks(kept.tile, simd)) {
       found.neededRelative = Math.max(found.neededRelative, chunk.markOutliers(scales));
       tallyMismatches(chunk, found.mismatches);
     }
+    simd?.finishOutliers(found);
     return found;
   }
 
   /** Goes through a part of a tile with every rule applied. Each chunk replaces the last. */
   async *judged(kept: KeptScales, part: Block): AsyncGenerator<Chunk> {
     const scales = await this.#complete(kept);
-    for (const block of chunksOf(part)) {
-      const chunk = await this.#load(block);
+    for await (const chunk of this.#chunks(part)) {
       chunk.markOutliers(scales);
       yield chunk;
     }
   }
 
-  async #load(block: Block): Promise<Chunk> {
-    this.signal?.throwIfAborted();
-    await this.#chunk.load(block);
-    return this.#chunk;
+  /** Yields the lines that `simd` leaves. */
+  async *#chunks(tile: Block, simd?: SimdPass): AsyncGenerator<Chunk> {
+    const { pair, rules, whole } = this.job;
+    const open = (side: Tensor) => TileReader.open(side, tile, whole);
+    const readers: Readers = [await open(pair.got), await open(pair.ref)];
+    if (pair.magnitude) readers.push(await open(pair.magnitude));
+    for (const block of chunksOf(tile)) {
+      this.signal?.throwIfAborted();
+      const rest = simd ? await simd.scan(block, readers[0], readers[1]) : block;
+      if (!rest) continue;
+      this.#chunk ??= new Chunk(pair, rules, whole);
+      await this.#chunk.load(rest, readers);
+      yield this.#chunk;
+    }
+    for (const reader of readers) reader?.close();
   }
 
   async #complete(kept: KeptScales): Promise<Scales> {

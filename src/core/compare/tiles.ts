@@ -1,6 +1,6 @@
-import { elementCount } from '../tensor/tensor';
+import { elementCount, type Tensor } from '../tensor/tensor';
 import { MIN_LINE_VALUES } from './rules';
-import { lineLength } from './shapes';
+import { lineLength, squeeze } from './shapes';
 
 /** A rectangle of the tensor, seen as lines by columns. */
 export interface Block {
@@ -13,10 +13,13 @@ export interface Block {
 /** Small enough that both sides stay in a core's cache. */
 export const CHUNK_ELEMENTS = 1 << 15;
 /** One thread's unit of work. */
-const TILE_ELEMENTS = 1 << 21;
+export const TILE_ELEMENTS = 1 << 21;
+export const MAX_TILE_LINES = TILE_ELEMENTS / MIN_LINE_VALUES;
 const TILE_COLUMNS = 1 << 14;
 /** With no more lines than this, a tile spans them all. */
 const FEW_LINES = 512;
+/** Makes the reads of a tile long both along its lines and down its columns. */
+const SQUARE_LINES = 2048;
 
 export function wholeBlock(shape: readonly number[]): Block {
   const count = elementCount(shape);
@@ -25,7 +28,7 @@ export function wholeBlock(shape: readonly number[]): Block {
 }
 
 /** Cuts a block into parts of at most this size, by line and then by column. */
-export function divide(block: Block, lines: number, columns: number): Block[] {
+function divide(block: Block, lines: number, columns: number): Block[] {
   const parts: Block[] = [];
   for (let down = 0; down < block.lines; down += lines) {
     for (let across = 0; across < block.columns; across += columns) {
@@ -40,13 +43,28 @@ export function divide(block: Block, lines: number, columns: number): Block[] {
   return parts;
 }
 
-/** Depends on the shape alone, so that the number of threads never changes a figure. */
-export function tilesOf(whole: Block): Block[] {
-  if (whole.lines <= FEW_LINES && whole.columns > TILE_COLUMNS) {
-    const columns = 2 ** Math.floor(Math.log2(TILE_ELEMENTS / whole.lines));
-    return divide(whole, whole.lines, columns);
-  }
-  const columns = Math.min(whole.columns, TILE_COLUMNS);
+/** Stored column by column, as in Fortran order. */
+function isColumnMajor({ shape, strides }: Tensor): boolean {
+  const steps = strides?.filter((_, axis) => shape[axis] > 1).map(Math.abs) ?? [];
+  return steps.some((step) => step > 0 && step < steps[steps.length - 1]);
+}
+
+/** The number of lines that a tile should span, or undefined for as many whole lines as fit. */
+function tileLines(whole: Block, sides: Tensor[]): number | undefined {
+  const turned = sides.filter(isColumnMajor);
+  // With more axes, neighbouring lines lie far apart, and only all of them fill a read.
+  if (turned.some(({ shape }) => squeeze(shape).length > 2)) return MAX_TILE_LINES;
+  if (turned.length > 0) return SQUARE_LINES;
+  // A compressed source is quick only from front to back.
+  if (sides.some(({ source }) => !source.bytes && !source.region)) return undefined;
+  if (whole.columns <= TILE_COLUMNS) return undefined;
+  return whole.lines <= FEW_LINES ? whole.lines : TILE_ELEMENTS / TILE_COLUMNS;
+}
+
+/** Depends on the tensors alone, so that the number of threads never changes a figure. */
+export function tilesOf(whole: Block, sides: Tensor[]): Block[] {
+  const lines = Math.min(tileLines(whole, sides) ?? 1, whole.lines);
+  const columns = Math.min(whole.columns, 2 ** Math.floor(Math.log2(TILE_ELEMENTS / lines)));
   return divide(whole, Math.floor(TILE_ELEMENTS / columns), columns);
 }
 

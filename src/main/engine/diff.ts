@@ -11,6 +11,7 @@ import type { DiffApi, DiffReport, DiffRequest, DiffResult } from '../../core/pr
 import type { DiffRow, FailureDetail } from '../../core/protocol/diff';
 import { errorResult, isFailure, type Finding } from '../../core/protocol/result';
 import { elementCount } from '../../core/tensor/tensor';
+import { CompareThreads } from './compare-threads';
 import { assessPair } from './comparing';
 import type { EngineContext } from './context';
 import { planDiff, type PlannedRow } from './diff-plan';
@@ -50,8 +51,15 @@ async function judgeRows(
     return { row: { ...place, ...comparison, ...(logits && { logits }) }, assessment };
   }
 
+  // Several rows at once, so that tensors of one tile each still fill the threads.
+  const threads = context.service(CompareThreads);
+  threads.prepare(planned.flatMap(({ pair }) => pair ?? []));
   const judged: JudgedRow[] = [];
-  for (const row of planned) judged.push(await judge(row));
+  const waiting = planned.entries();
+  const work = async (): Promise<void> => {
+    for (const [at, row] of waiting) judged[at] = await judge(row);
+  };
+  await Promise.all(Array.from({ length: threads.appetite }, work));
   return judged;
 }
 

@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
+import type { Plugin } from 'vite';
+import writeFileAtomic from 'write-file-atomic';
+
+const SUFFIX = '.as.ts?wasm';
+const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd'];
+const { version } = createRequire(import.meta.url)('assemblyscript/package.json');
+
+async function compile(entry: string): Promise<Uint8Array> {
+  const { default: asc } = await import('assemblyscript/asc');
+  let binary: Uint8Array | undefined;
+  const { error, stderr } = await asc.main(
+    [basename(entry), '--baseDir', dirname(entry), '--outFile', 'out.wasm', ...OPTIONS],
+    { writeFile: (_name, contents) => void (binary = contents as Uint8Array) },
+  );
+  if (error || !binary) throw new Error(`${entry}\n${stderr.toString()}`);
+  return binary;
+}
+
+/** Turns `import binary from './name.as.ts?wasm'` into the compiled bytes. */
+export function assemblyScript(): Plugin {
+  return {
+    name: 'assembly-script',
+    enforce: 'pre',
+    async load(id) {
+      if (!id.endsWith(SUFFIX)) return null;
+      const entry = id.slice(0, -'?wasm'.length);
+      const hash = createHash('sha256').update([version, basename(entry), ...OPTIONS].join());
+      for (const name of readdirSync(dirname(entry)).filter((each) => each.endsWith('.as.ts'))) {
+        this.addWatchFile(join(dirname(entry), name));
+        hash.update(readFileSync(join(dirname(entry), name)));
+      }
+      // The compiler takes longer than the rest of the build.
+      const cached = join('.cache', 'wasm', `${hash.digest('hex')}.wasm`);
+      if (!existsSync(cached)) {
+        mkdirSync(dirname(cached), { recursive: true });
+        await writeFileAtomic(cached, Buffer.from(await compile(entry)));
+      }
+      return `export default new Uint8Array([${readFileSync(cached).join()}]);`;
+    },
+  };
+}

@@ -1,0 +1,199 @@
+import { DTYPES, type Dtype } from '../../dtypes';
+import type { Scales } from '../chunk';
+import { ELEMENT_FACTOR } from '../rules';
+import type { Job, Outliers } from '../scanner';
+import type { Survey } from '../survey';
+import type { TileReader } from '../tile-reader';
+import { CHUNK_ELEMENTS, MAX_TILE_LINES, runsOf, TILE_ELEMENTS, type Block } from '../tiles';
+import { addMismatches, addTotals, emptyTotals, type Mismatches } from '../totals';
+import { EXTREMES, instantiate, SUMS, type Setting } from './instance';
+
+/** Below this, starting WebAssembly costs more than it saves. */
+const MIN_ELEMENTS = 1 << 13;
+
+/** The gap lets a vector overrun an area, and keeps areas out of each other's cache sets. */
+const GAP_BYTES = 1088;
+let memoryBytes = 0;
+const area = (bytes: number): number => (memoryBytes += bytes + GAP_BYTES) - bytes;
+
+const AREAS = {
+  got: area(4 * CHUNK_ELEMENTS),
+  ref: area(4 * CHUNK_ELEMENTS),
+  halves: area(2 * CHUNK_ELEMENTS),
+  flags: area(4 * CHUNK_ELEMENTS),
+  lines: area(32 * MAX_TILE_LINES),
+  columns: area(4 * TILE_ELEMENTS),
+  columnZeros: area(4 * TILE_ELEMENTS),
+};
+
+function fitsF32(dtype: Dtype): boolean {
+  const { kind, blockBytes } = DTYPES[dtype];
+  return kind === 'block' || blockBytes <= (kind === 'int' ? 2 : 4);
+}
+
+/** Whether the SIMD loops know all of a job's rules. */
+export function suitsSimd({ pair, rules, whole }: Job): boolean {
+  return (
+    whole.lines * whole.columns >= MIN_ELEMENTS &&
+    fitsF32(pair.got.dtype) &&
+    fitsF32(pair.ref.dtype) &&
+    !pair.magnitude &&
+    rules.grid !== null &&
+    rules.flushBelow === 0 &&
+    rules.closeness.length <= 1 &&
+    rules.relative < 1
+  );
+}
+
+const spares: SimdPass[] = [];
+
+/** One pass over one tile, four values at a time. It hands back the lines that it cannot do. */
+export class SimdPass {
+  readonly #wasm = instantiate(memoryBytes + GAP_BYTES);
+  readonly #memory = this.#wasm.memory.buffer;
+  #job!: Job;
+  #tile!: Block;
+  #scales: Scales | undefined;
+
+  /** With `scales` it is the second pass. End it with `finishSurvey` or `finishOutliers`. */
+  static begin(job: Job, tile: Block, scales?: Scales): SimdPass {
+    const pass = spares.pop() ?? new SimdPass();
+    pass.#job = job;
+    pass.#tile = tile;
+    pass.#scales = scales;
+    pass.#applyRules();
+    pass.#prepareMargins();
+    return pass;
+  }
+
+  async scan(block: Block, got: TileReader, ref: TileReader): Promise<Block | undefined> {
+    const { whole, pair } = this.#job;
+    const isMarked = runsOf(block, whole).some(({ start, count }) =>
+      hasMarks(pair.marks, start, count),
+    );
+    let done = 0;
+    const line = block.line - this.#tile.line;
+    const column = block.column - this.#tile.column;
+    if (!isMarked) {
+      await this.#load(got, block, AREAS.got);
+      await this.#load(ref, block, AREAS.ref);
+      const hasColumns = this.#scales
+        ? this.#scales.isRelative || this.#scales.columns
+        : whole.lines > 1;
+      done = this.#wasm.scan(
+        this.#scales ? 1 : 0,
+        AREAS.got,
+        AREAS.ref,
+        block.lines,
+        block.columns,
+        block.line * whole.columns + block.column,
+        AREAS.lines + line * (this.#scales ? 8 : 32),
+        hasColumns ? AREAS.columns + 4 * column : 0,
+        hasColumns ? AREAS.columnZeros + 4 * column : 0,
+      );
+    }
+    if (done === block.lines) return undefined;
+    // Those lines are live in no column as far as this pass goes.
+    const zeros = new Int32Array(this.#memory, AREAS.columnZeros + 4 * column, block.columns);
+    for (let at = 0; at < zeros.length; at++) zeros[at] += block.lines - done;
+    return { ...block, line: block.line + done, lines: block.lines - done };
+  }
+
+  finishSurvey({ totals, mismatches, lines, columns, tile }: Survey): void {
+    const wasm = this.#wasm;
+    const part = emptyTotals();
+    for (const name of SUMS) part.sum[name] = wasm[name].value;
+    part.sum.weight = part.sum.absRef;
+    part.sum.weightSquares = part.sum.refSquares;
+    part.max = {
+      absRef: wasm.maxAbsRef.value,
+      weight: wasm.maxAbsRef.value,
+      negativeRef: wasm.maxNegativeRef.value,
+      ulp: wasm.maxUlp.value,
+      neededAtol: wasm.neededAtol.value,
+    };
+    part.largestError = { error: wasm.largestError.value, at: wasm.largestErrorAt.value };
+    if (part.sum.nonFinite > 0) part.firstNonFinite = wasm.firstNonFinite.value;
+    addTotals(totals, part);
+
+    const sums = new Float64Array(this.#memory, AREAS.lines, 4 * tile.lines);
+    for (let line = 0; line < tile.lines; line++) {
+      lines.live[line] += sums[4 * line];
+      lines.weights[line] += sums[4 * line + 1];
+      lines.excesses[line] += sums[4 * line + 2];
+      lines.neededScales[line] = Math.max(lines.neededScales[line], sums[4 * line + 3]);
+    }
+    const weights = new Float32Array(this.#memory, AREAS.columns, tile.columns);
+    const zeros = new Int32Array(this.#memory, AREAS.columnZeros, tile.columns);
+    for (let column = 0; columns && column < tile.columns; column++) {
+      columns.weights[column] += weights[column];
+      columns.live[column] += tile.lines - zeros[column];
+    }
+    this.#finish(mismatches);
+  }
+
+  finishOutliers(found: Outliers): void {
+    const needed = this.#wasm.neededSlope.value / ELEMENT_FACTOR;
+    found.neededRelative = Math.max(found.neededRelative, needed);
+    this.#finish(found.mismatches);
+  }
+
+  #finish(into: Mismatches): void {
+    const { mismatches, firstMismatch, worstMismatch, worstMismatchAt } = this.#wasm;
+    if (mismatches.value > 0) {
+      const worst = { error: worstMismatch.value, at: worstMismatchAt.value };
+      addMismatches(into, { count: mismatches.value, first: firstMismatch.value, worst });
+    }
+    spares.push(this);
+  }
+
+  #applyRules(): void {
+    const { rules, whole } = this.#job;
+    const { mantissaBits = 23, minExponent = -126 } = rules.grid ?? {};
+    const settings: Record<Setting, number> = {
+      step: rules.step,
+      slope: ELEMENT_FACTOR * rules.relative,
+      atol: rules.closeness.at(0)?.atol ?? -1,
+      rtol: rules.closeness.at(0)?.rtol ?? 0,
+      ulpLimit: rules.ulp ?? Infinity,
+      sameBits: Number(rules.sameBits),
+      matchNonFinite: Number(rules.matchNonFinite),
+      ulpShift: 2 ** (-126 - minExponent),
+      ulpUnit: 2 ** (mantissaBits - 23),
+      linePitch: whole.columns,
+      flags: AREAS.flags,
+    };
+    for (const [name, value] of Object.entries(settings)) this.#wasm[name as Setting].value = value;
+    for (const name of [...SUMS, ...EXTREMES]) this.#wasm[name].value = 0;
+  }
+
+  #prepareMargins(): void {
+    const { lines, columns } = this.#tile;
+    const scales = this.#scales;
+    const lineData = new Float64Array(this.#memory, AREAS.lines, 4 * lines).fill(0);
+    if (scales && !scales.isRelative) lineData.set(scales.lines);
+    if (this.#job.whole.lines === 1 && !scales?.isRelative) return;
+    const columnData = new Float32Array(this.#memory, AREAS.columns, columns).fill(0);
+    if (scales?.columns && !scales.isRelative) columnData.set(scales.columns);
+    new Int32Array(this.#memory, AREAS.columnZeros, columns).fill(0);
+  }
+
+  async #load(side: TileReader, block: Block, address: number): Promise<void> {
+    const { dtype } = side.tensor;
+    const length = block.lines * block.columns;
+    if (dtype === 'f32') {
+      await side.readBytes(block, new Uint8Array(this.#memory, address, 4 * length));
+    } else if (dtype === 'f16' || dtype === 'bf16') {
+      await side.readBytes(block, new Uint8Array(this.#memory, AREAS.halves, 2 * length));
+      this.#wasm[dtype === 'f16' ? 'widenF16' : 'widenBf16'](AREAS.halves, address, length);
+    } else {
+      await side.readValues(block, new Float32Array(this.#memory, address, length));
+    }
+  }
+}
+
+function hasMarks(marks: Uint8Array | undefined, start: number, count: number): boolean {
+  if (!marks) return false;
+  for (let at = start; at < start + count; at++) if (marks[at] !== 0) return true;
+  return false;
+}
