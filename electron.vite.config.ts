@@ -12,6 +12,8 @@ export default defineConfig(({ mode }) => {
           cli: 'src/main/cli/index.ts',
           'compare-thread': 'src/main/engine/compare-thread.ts',
           desktop: 'src/main/desktop/index.ts',
+          runner: 'src/main/runner/index.ts',
+          'module-worker': 'src/main/engine/modules/worker.ts',
         },
       },
     },

@@ -1,10 +1,12 @@
+import type { DetailApi } from './detail';
+import type { DiffApi } from './diff';
 import type { RunApi } from './run';
 
 /** Raised whenever a request or a result changes shape. */
 export const PROTOCOL_VERSION = 1;
 
 /** Everything that a front can ask of the engine. Arguments and results are plain data. */
-export type Engine = RunApi;
+export interface Engine extends RunApi, DetailApi, DiffApi {}
 
 export interface Progress {
   lane: string;

@@ -13,7 +13,7 @@ export class Lanes {
 
   async run<T>(lane: string | undefined, job: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const key = lane ?? Symbol();
-    this.#jobs.get(key)?.abort(new Interruption('superseded'));
+    this.supersede(key);
     const controller = new AbortController();
     this.#jobs.set(key, controller);
     try {
@@ -21,6 +21,10 @@ export class Lanes {
     } finally {
       if (this.#jobs.get(key) === controller) this.#jobs.delete(key);
     }
+  }
+
+  supersede(lane: string | symbol): void {
+    this.#jobs.get(lane)?.abort(new Interruption('superseded'));
   }
 
   stop(lane?: string): void {

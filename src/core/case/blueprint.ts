@@ -1,0 +1,159 @@
+import { suggestName } from '../nearest-name';
+import type { AdapterSetting } from '../protocol/run';
+import { changedStages, changedTensors, changedTexts, type Change } from './change';
+import { buildCheck, type Check } from './checks';
+import { Shaders } from './kernel';
+import { OfferedNames } from './kernel-spec';
+import type { Loaded } from './load';
+import { Params } from './params';
+import type { Place } from './place';
+import type { ExpectationSpec } from './schema/stage';
+import { moments, runStage, type ArmContext, type StageRun } from './stage';
+import { TensorTable } from './tensor-table';
+
+const MAX_STAGE_RUNS = 100_000;
+
+/** Everything that a run of a case would compute and check. Building it reads and launches nothing. */
+export interface Blueprint {
+  /** Of the first arm, like `tensors`. */
+  params: Params;
+  tensors: TensorTable;
+  steps: number;
+  /** By step, then stage, then arm, like `checks`. */
+  stages: StageRun[];
+  checks: Check[];
+}
+
+export interface BuildSettings {
+  adapter: AdapterSetting;
+  /** Applied to every arm, after the arm's own. */
+  changes: readonly Change[];
+  /** The case without a variant's changes. Its references stand, so that a fault cannot move both sides. */
+  original?: Blueprint;
+}
+
+export const checkId = ({ stage, name }: Pick<Check, 'stage' | 'name'>): string =>
+  JSON.stringify([stage.table.step, stage.index, stage.context.arm, name]);
+
+class Arm {
+  readonly params: Params;
+  readonly context: ArmContext;
+  readonly stages;
+  table: TensorTable;
+
+  constructor(loaded: Loaded, changes: readonly Change[], context: Omit<ArmContext, 'shaders'>) {
+    const replaced = changes.map(({ value, place }) => ({
+      value: value.params ?? {},
+      place: place.at('params'),
+    }));
+    // Params read the shapes of step 0, whose table needs the params in turn.
+    this.params = new Params(loaded, replaced, (name) => first.scope.tensor(name));
+    const first = new TensorTable(loaded, changedTensors(loaded, changes), this.params, 0);
+    this.table = first;
+    this.context = {
+      ...context,
+      shaders: new Shaders({
+        resolve: loaded.host.resolve,
+        readText: changedTexts(loaded, changes),
+      }),
+    };
+    this.stages = changedStages(loaded, changes);
+    this.params.checkHeaders();
+    this.params.checkRequirements();
+    // Whatever nothing uses must still be sound.
+    this.params.all();
+    for (const name of first.specs.keys()) first.slot(name, loaded.root);
+  }
+
+  advance(): void {
+    const { loaded, specs, step } = this.table;
+    this.table = new TensorTable(loaded, specs, this.params, step + 1, this.table);
+  }
+
+  takesPart({ arms, when = true }: Pick<ExpectationSpec, 'arms' | 'when'>, place: Place): boolean {
+    const known = Object.keys(this.table.loaded.spec.arms ?? {});
+    const stray = arms?.find((name) => !known.includes(name));
+    if (stray !== undefined)
+      throw place
+        .at('arms')
+        .error({ problem: `there is no arm "${stray}"`, remedy: suggestName(stray, known) });
+    return (
+      (arms?.includes(this.context.arm ?? '') ?? true) &&
+      Boolean(place.at('when').number(when, this.table.scope))
+    );
+  }
+}
+
+function applies(arm: Arm, stage: StageRun, name: string, spec: ExpectationSpec): boolean {
+  const { table, place } = stage;
+  const other = spec.ref ?? spec.differs;
+  const isOwnArm =
+    typeof other === 'object' && other.arm !== undefined && other.arm === arm.context.arm;
+  if (isOwnArm || !arm.takesPart(spec, place.at('expect', name))) return false;
+  if (!stage.fused) return true;
+  const { tensor = name } = spec;
+  return (
+    spec.guard === undefined &&
+    table.specs.has(tensor) &&
+    table.buffer(table.slot(tensor, place).buffer, moments(stage).end).fromGpu
+  );
+}
+
+export function buildBlueprint(
+  loaded: Loaded,
+  { adapter, changes, original }: BuildSettings,
+): Blueprint {
+  const { spec, root } = loaded;
+  const offered = new OfferedNames();
+  const declared = Object.entries(spec.arms ?? {});
+  const arms =
+    declared.length === 0
+      ? [new Arm(loaded, changes, { adapter, offered })]
+      : declared.map(
+          ([arm, value]) =>
+            new Arm(loaded, [{ value, place: root.at('arms', arm) }, ...changes], {
+              arm,
+              adapter,
+              offered,
+            }),
+        );
+  const [{ params, table: tensors }] = arms;
+  const steps = root.at('steps').integer(spec.steps ?? 1, params, 1);
+  const runs = steps * Math.max(spec.stages.length, 1) * arms.length;
+  if (runs > MAX_STAGE_RUNS) {
+    throw root.at('steps').error({
+      expected: `at most ${MAX_STAGE_RUNS} stages over all steps and arms`,
+      found: String(runs),
+    });
+  }
+
+  const originals = new Map(original?.checks.map((check) => [checkId(check), check]));
+  const blueprint: Blueprint = { params, tensors, steps, stages: [], checks: [] };
+  for (let step = 0; step < steps; step++) {
+    if (step > 0) for (const arm of arms) arm.advance();
+    for (const index of spec.stages.keys()) {
+      const earlierArms = new Map<string, TensorTable>();
+      for (const arm of arms) {
+        const definition = arm.stages[index];
+        if (arm.takesPart(definition.spec, definition.place)) {
+          const stage = runStage(definition, arm.table, arm.context);
+          blueprint.stages.push(stage);
+          for (const [name, expectation] of Object.entries(stage.spec.expect ?? {})) {
+            if (!applies(arm, stage, name, expectation)) continue;
+            blueprint.checks.push(
+              buildCheck(
+                name,
+                expectation,
+                { stage, earlierArms },
+                originals.get(checkId({ stage, name })),
+              ),
+            );
+          }
+        }
+        if (arm.context.arm !== undefined) earlierArms.set(arm.context.arm, arm.table);
+      }
+    }
+  }
+  offered.check();
+  return blueprint;
+}

@@ -1,0 +1,200 @@
+import { LRUCache } from 'lru-cache';
+import { fileName, KernelscopeError } from '../errors';
+import { suggestName } from '../nearest-name';
+import { ParserLimit } from '../wgsl/parse';
+import { preprocess, type PreprocessedShader } from '../wgsl/preprocess';
+import { reflect, type EntryInfo, type Reflection } from '../wgsl/reflect';
+import type { Shader } from '../wgsl/shader';
+import { innerScope, numberOrText, type Scope } from './expression';
+import { contentKey, type Kernel } from './graph';
+import type { CaseHost } from './host';
+import type { Entry, KernelSpec, OfferedNames } from './kernel-spec';
+import { LazyValues } from './params';
+
+/** The parser could not read a shader. Only the device can say whether it is invalid. */
+export class UnreadableShader extends KernelscopeError {
+  constructor(
+    readonly shader: Shader,
+    limit: ParserLimit,
+  ) {
+    super(...limit.findings);
+  }
+}
+
+function reading<T>(shader: Shader, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof ParserLimit ? new UnreadableShader(shader, error) : error;
+  }
+}
+
+const reflections = new LRUCache<string, Reflection>({ max: 512 });
+
+interface ReadShader {
+  shader: PreprocessedShader;
+  textKey: string;
+  reflection: Reflection;
+}
+
+/** Preprocesses and reflects each shader once for a whole build, whatever the number of steps. */
+export class Shaders {
+  readonly #read = new Map<string, ReadShader>();
+
+  constructor(readonly host: Pick<CaseHost, 'readText' | 'resolve'>) {}
+
+  read(file: string, defines: Record<string, string>, includePaths: string[]): ReadShader {
+    const request = JSON.stringify([file, defines, includePaths]);
+    const known = this.#read.get(request);
+    if (known) return known;
+    const { readText, resolve } = this.host;
+    const shader = preprocess({ file, defines, includePaths, readText, resolve });
+    const textKey = contentKey(shader.text);
+    const reflection = reflections.get(textKey) ?? reading(shader, () => reflect(shader));
+    reflections.set(textKey, reflection);
+    this.#read.set(request, { shader, textKey, reflection });
+    return { shader, textKey, reflection };
+  }
+}
+
+const NUMBER_LITERAL = /^\s*-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$|^\s*0x[\da-f]+\s*$/i;
+
+/** Defines and overrides may read each other and the params. `N: N` reads the param. */
+function settingsScope(settings: ReadonlyMap<string, Entry<unknown>>, outer: Scope): Scope {
+  const values = new LazyValues<number | string>();
+  const scopeWithout = (hidden?: string): Scope => ({
+    tensor: (name) => outer.tensor(name),
+    names: () => [...settings.keys(), ...outer.names()],
+    value(name) {
+      const entry = name === hidden ? undefined : settings.get(name);
+      if (!entry) return outer.value(name);
+      return values.get(name, entry.place, () => {
+        if (typeof entry.value !== 'string') return Number(entry.value ?? true);
+        const inner = scopeWithout(name);
+        const named = inner.value(entry.value);
+        return typeof named === 'string' ? named : numberOrText(entry.value, inner);
+      });
+    },
+  });
+  return scopeWithout();
+}
+
+function defineTexts(spec: KernelSpec, scope: Scope): Record<string, string> {
+  const texts = [...spec.entries('defines')].flatMap(
+    ([name, { value, place }]): [string, string][] => {
+      if (value === false) return [];
+      if (value === true || value === null) return [[name, '']];
+      if (typeof value === 'number') return [[name, place.spelling(value)]];
+      return [[name, NUMBER_LITERAL.test(value) ? value : String(scope.value(name))]];
+    },
+  );
+  return Object.fromEntries(texts);
+}
+
+function chooseEntry(spec: KernelSpec, { entries }: Reflection, file: string): EntryInfo {
+  const wanted = spec.get('entry');
+  const entry = entries.find(({ name }) => name === wanted?.value);
+  if (entry) return entry;
+  const names = entries.map(({ name }) => name);
+  if (wanted && !wanted.inherited) {
+    throw wanted.place.error({
+      problem: `${fileName(file)} has no compute entry point "${wanted.value}"`,
+      remedy: suggestName(wanted.value, names),
+    });
+  }
+  if (entries.length === 1) return entries[0];
+  throw spec.place.error({
+    problem: `${fileName(file)} has ${entries.length === 0 ? 'no compute entry point' : `the entry points ${names.join(', ')}`}`,
+    remedy: entries.length === 0 ? undefined : 'Choose one with "entry".',
+  });
+}
+
+function overrideValues(
+  spec: KernelSpec,
+  { overrides }: Reflection,
+  scope: Scope,
+  offered: OfferedNames,
+): Record<string, number> {
+  const values: [string, number][] = [];
+  for (const [name, entry] of spec.entries('overrides')) {
+    const declared = overrides.find((override) => override.name === name);
+    const remedy = (): string =>
+      suggestName(
+        name,
+        overrides.map((override) => override.name),
+      );
+    const refusal = (): Error =>
+      entry.place.error({ problem: `the shader has no override "${name}"`, remedy: remedy() });
+    if (declared || !entry.inherited) offered.offer(entry, declared ? undefined : refusal);
+    if (!declared) continue;
+    const evaluated = scope.value(name);
+    const value =
+      typeof evaluated === 'number' ? evaluated : entry.place.number(entry.value, scope);
+    // WebGPU would truncate it in silence.
+    if (!declared.type.startsWith('f') && !Number.isInteger(value)) {
+      throw entry.place.error({
+        expected: `a whole number for ${declared.type}`,
+        found: String(value),
+      });
+    }
+    values.push([name, value]);
+  }
+  return Object.fromEntries(values);
+}
+
+export interface ResolvedKernel extends ReadShader {
+  file: string;
+  kernel: Kernel;
+  entry: EntryInfo;
+  /** The case's names, then the shader's own macros and override defaults. */
+  scope: Scope;
+}
+
+export function resolveKernel(
+  spec: KernelSpec,
+  outer: Scope,
+  shaders: Shaders,
+  offered: OfferedNames,
+): ResolvedKernel {
+  const named = spec.get('shader');
+  if (!named) throw spec.place.error({ problem: 'it needs a shader' });
+  const path = (relative: string): string => shaders.host.resolve(named.place.file, '..', relative);
+  const file = path(named.value);
+  if (shaders.host.readText(file) === undefined)
+    throw named.place.error({ problem: `there is no file ${named.value}` });
+
+  const given = settingsScope(
+    new Map([...spec.entries('defines'), ...spec.entries('overrides')]),
+    outer,
+  );
+  const defines = defineTexts(
+    spec,
+    settingsScope(new Map([...spec.entries('overrides'), ...spec.entries('defines')]), outer),
+  );
+  const read = shaders.read(file, defines, spec.get('include')?.value.map(path) ?? []);
+  const { shader, textKey, reflection } = read;
+  const entry = chooseEntry(spec, reflection, file);
+  const overrides = overrideValues(spec, reflection, given, offered);
+  const idOf = (name: string): string =>
+    String(reflection.overrides.find((override) => override.name === name)?.id ?? name);
+  const kernel: Kernel = {
+    shader,
+    textKey,
+    entry: entry.name,
+    overrides,
+    constants: Object.fromEntries(
+      Object.entries(overrides).map(([name, value]) => [idOf(name), value]),
+    ),
+    features: reflection.features,
+    workgroupSize: reading(shader, () => entry.workgroupSize(overrides)),
+  };
+  const ownValue = (name: string): number | string | undefined =>
+    Object.hasOwn(shader.macros, name)
+      ? numberOrText(shader.macros[name].replace(/\b(\d+)[ui]\b/g, '$1'), outer)
+      : reflection.overrides.find((override) => override.name === name)?.default;
+  const scope = {
+    ...innerScope(given, new Map()),
+    value: (name: string) => given.value(name) ?? ownValue(name),
+  };
+  return { ...read, file, kernel, entry, scope };
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { mapping } from '../document';
+import { named, quantity, setting, version } from './common';
+import { defines, kernelFields, overrides, stageSchema } from './stage';
+import { tensorSchema } from './tensor';
+import { waiverSchema } from './waiver';
+
+const changeFields = mapping({
+  params: named(setting),
+  tensors: named(tensorSchema).describe('Tensors to replace.'),
+  defines,
+  overrides,
+  stages: named(kernelFields).describe('Keys to replace, by stage.'),
+  edit: z
+    .array(mapping({ file: z.string(), replace: z.string().min(1), with: z.string() }))
+    .describe('Edits to kernel text. Each `replace` must occur exactly once.'),
+}).partial();
+
+export const caseSchema = mapping({
+  version,
+  title: z.string().optional(),
+  about: z.string().optional().describe('A sentence for the gallery.'),
+  featured: z.boolean().optional().describe('The shipped case that the window opens first.'),
+  captures: named(mapping({ file: z.string(), layout: z.string() }))
+    .optional()
+    .describe('Raw files with their layouts. Their header fields become params.'),
+  params: named(setting).optional().describe('Usable in every number. `--set` overrides one.'),
+  require: z
+    .array(mapping({ that: z.string(), else: z.string().describe('`{N}` shows a value.') }))
+    .optional()
+    .describe('Preconditions, checked before anything is launched.'),
+  steps: quantity.optional().describe('How often the stages run. Expressions read `step`, from 0.'),
+  stepName: z.string().optional().describe('What one step is called, such as `token`.'),
+  tensors: named(tensorSchema).optional(),
+  stages: z.array(stageSchema).describe('Run in order. A later stage may bind an earlier output.'),
+  arms: named(changeFields).optional().describe('Named variants that run over the same inputs.'),
+  rivals: named(
+    mapping({
+      ...changeFields.shape,
+      caughtBy: z
+        .string()
+        .optional()
+        .describe('The row, or `stage/row`, that must fail. Default: any.'),
+    }),
+  )
+    .optional()
+    .describe('Wrong variants that the case must catch.'),
+  refusals: named(
+    mapping({
+      ...changeFields.shape,
+      says: z.string().min(1).describe('Words that the refusal holds.'),
+    }),
+  )
+    .optional()
+    .describe('Variants that must be refused before launch.'),
+  waive: z.array(waiverSchema).optional(),
+});
+
+export type ChangeSpec = z.output<typeof changeFields>;
+export type CaseSpec = z.output<typeof caseSchema>;

@@ -1,0 +1,87 @@
+import { countOf, figureText, indexText, limitText } from '../protocol/number-text';
+import type { Comparison } from '../protocol/result';
+import { readValues } from '../tensor/read';
+import { elementCount, type Tensor } from '../tensor/tensor';
+import { unmeasured } from '.';
+import { MARK } from './pair';
+import { unravel } from './shapes';
+
+/** A passing row that compares no tensors, such as a rival that was caught. */
+export const upheld = (text: string, count: number): Comparison => ({
+  ...unmeasured('', count),
+  verdict: 'pass',
+  reason: undefined,
+  mismatches: 0,
+  relL1: 0,
+  relRms: 0,
+  maxAbs: 0,
+  meanAbsRef: 0,
+  limit: { text, relL1: null },
+});
+
+export const broken = (
+  text: string,
+  reason: string,
+  count: number,
+  mismatches = count,
+): Comparison => ({
+  ...upheld(text, count),
+  verdict: 'fail',
+  reason,
+  mismatches,
+});
+
+export const countMarks = (marks: Uint8Array | undefined, mark: number): number =>
+  marks?.reduce((count, found) => count + Number(found === mark), 0) ?? 0;
+
+/** `measured` compares the tensor with what it must not be. A NaN differs from everything, and proves nothing. */
+export function differsVerdict(measured: Comparison, by: number, marks?: Uint8Array): Comparison {
+  const limit = { text: by > 0 ? `> ${limitText(by)}` : 'differs', relL1: null };
+  const relL1 = Number(measured.relL1);
+  const common = { ...measured, limit, mismatches: 0 };
+  if (measured.count === 0)
+    return { ...common, verdict: 'vacuous', reason: 'No element was compared.' };
+  if (Number.isNaN(relL1) || countMarks(marks, MARK.readsOutput) > 0)
+    return { ...measured, limit, verdict: 'fail' };
+  if (relL1 > by) return { ...common, verdict: 'pass', reason: undefined };
+  const reason =
+    relL1 === 0
+      ? 'The two sides must differ, and are equal.'
+      : `The two sides differ by only ${figureText(relL1)}.`;
+  return { ...common, verdict: 'fail', reason };
+}
+
+/** `truths` holds the condition's value in each run. `operandMarks` are the poison marks of what it reads. */
+export async function conditionVerdict(
+  text: string,
+  truths: readonly Tensor[],
+  operandMarks: readonly Uint8Array[],
+): Promise<Comparison> {
+  const { shape } = truths[0];
+  const count = elementCount(shape);
+  const marked = (mark: number): number =>
+    operandMarks.reduce((sum, marks) => sum + countMarks(marks, mark), 0);
+  const [unwritten, tainted] = [marked(MARK.unwritten), marked(MARK.readsOutput)];
+  if (unwritten + tainted > 0) {
+    const reason = `It reads ${countOf(unwritten + tainted, 'element')} that nothing wrote, or that depend on what the buffer held.`;
+    return { ...broken('holds', reason, count), unwritten };
+  }
+  for (const truth of truths) {
+    const values = await readValues(truth);
+    const misses = values.reduce((sum, value) => sum + Number(value !== 1), 0);
+    if (misses === 0) continue;
+    const where =
+      count > 1
+        ? ` at ${countOf(misses, 'element')}, first ${indexText(
+            unravel(
+              values.findIndex((value) => value !== 1),
+              shape,
+            ),
+          )}`
+        : '';
+    return broken('holds', `${text} does not hold${where}.`, count, misses);
+  }
+  return count > 0
+    ? upheld('holds', count)
+    : { ...upheld('holds', 0), verdict: 'vacuous', reason: 'No element was checked.' };
+}

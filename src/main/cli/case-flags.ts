@@ -1,0 +1,41 @@
+import { InvalidArgumentError, type Command } from 'commander';
+
+/** What every command that runs a case takes. */
+export interface CaseFlags {
+  set?: Record<string, string>;
+  tensor?: Record<string, string>;
+  adapter?: string;
+  timeout?: number;
+}
+
+export function collectAssignment(
+  text: string,
+  earlier: Record<string, string> = {},
+): Record<string, string> {
+  const [, name, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it as NAME=VALUE.');
+  return { ...earlier, [name]: value };
+}
+
+function seconds(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number of seconds above 0.');
+}
+
+export const withCaseFlags = (command: Command): Command =>
+  command
+    .option('--set <NAME=VALUE>', 'override a param (repeatable)', collectAssignment)
+    .option(
+      '--tensor <NAME=FILE>',
+      'take a tensor or capture from another file (repeatable)',
+      collectAssignment,
+    )
+    .option(
+      '--adapter <NAME>',
+      'gpu, lavapipe, swiftshader or part of a name (default: the fastest)',
+    )
+    .option('--timeout <SECONDS>', 'stop a stage that takes longer (default: 30)', seconds)
+    .addHelpText(
+      'after',
+      "\nA case's TypeScript module is code, and runs with your rights, as in a test runner.",
+    );

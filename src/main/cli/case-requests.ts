@@ -1,0 +1,63 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InputError } from '../../core/errors';
+import type { RunRequest, Variant } from '../../core/protocol/run';
+import type { EngineContext } from '../engine/context';
+import { onFile } from '../engine/file-source';
+import { caseFilesIn, fitCaptures } from '../engine/run/shipped';
+import type { CaseFlags } from './case-flags';
+
+export const isFolder = (path: string): boolean => onFile(path, () => statSync(path)).isDirectory();
+
+/** Keeps what follows a '#', which is a tensor's name and no path. */
+function absoluteReference(reference: string): string {
+  const [file, ...name] = reference.split('#');
+  return [resolve(file), ...name].join('#');
+}
+
+export function caseRequest(path: string, flags: CaseFlags, found: Variant = {}): RunRequest {
+  const tensors = Object.entries(flags.tensor ?? {}).map(
+    ([name, file]) => [name, absoluteReference(file)] as const,
+  );
+  return {
+    case: resolve(path),
+    variant: { params: flags.set, tensors: { ...found.tensors, ...Object.fromEntries(tensors) } },
+    adapter: { name: flags.adapter },
+    timeoutSeconds: flags.timeout,
+    trusted: true,
+  };
+}
+
+function casesAt(path: string): string[] {
+  if (!isFolder(path)) return [path];
+  const cases = caseFilesIn(path);
+  if (cases.length > 0) return cases;
+  throw new InputError({ file: path, problem: 'the folder holds no *.case.yaml file' });
+}
+
+/** Operands are cases and folders of cases, or else the captures of one shipped case. */
+export async function caseRequests(
+  context: EngineContext,
+  operands: string[],
+  flags: CaseFlags,
+): Promise<{ path: string; request: RunRequest }[]> {
+  const captures = operands.filter((path) => !/\.ya?ml$/i.test(path) && !isFolder(path));
+  if (captures.length === 0) {
+    const paths = [
+      ...new Set(operands.flatMap((path) => (/\.ya?ml$/i.test(path) ? [path] : casesAt(path)))),
+    ];
+    return paths.map((path) => ({ path, request: caseRequest(path, flags) }));
+  }
+  if (captures.length < operands.length) {
+    throw new InputError({
+      file: captures[0],
+      problem: 'it is no case',
+      remedy: 'To give a case other files, use --tensor NAME=FILE.',
+    });
+  }
+  const fitted = await fitCaptures(
+    context,
+    captures.map((path) => resolve(path)),
+  );
+  return [{ path: fitted.case, request: caseRequest(fitted.case, flags, fitted.variant) }];
+}

@@ -1,0 +1,11 @@
+import { withCaseFlags } from '../case-flags';
+import type { CommandDeclaration } from '../program';
+
+const declare: CommandDeclaration = (define) =>
+  withCaseFlags(define('run', () => import('../commands/run')))
+    .description('run cases, or the shipped case whose layouts fit some captures')
+    .argument('<paths...>', 'cases, folders of cases, or captures')
+    .option('--check-fixtures', 'validate the files with no GPU, and check no numbers')
+    .option('--watch', 'run again whenever a file of the case changes');
+
+export default declare;

@@ -1,0 +1,8 @@
+import type { CommandDeclaration } from '../program';
+
+const declare: CommandDeclaration = (define) =>
+  define('serve', () => import('../commands/serve')).description(
+    'serve the engine on the standard streams, for the window and --remote',
+  );
+
+export default declare;

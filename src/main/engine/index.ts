@@ -1,0 +1,11 @@
+import type { Engine } from '../../core/protocol/engine';
+import type { EngineContext } from './context';
+import { detailApi } from './detail';
+import { diffApi } from './diff';
+import { runApi } from './run';
+
+export const createEngine = (context: EngineContext): Engine => ({
+  ...runApi(context),
+  ...detailApi(context),
+  ...diffApi(context),
+});

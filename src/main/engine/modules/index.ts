@@ -1,0 +1,135 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { contentKey } from '../../../core/case/graph';
+import type { ModuleCall } from '../../../core/case/host';
+import { fileName, InputError, KernelscopeError } from '../../../core/errors';
+import { readBytes } from '../../../core/tensor/read';
+import { memoryTensor, type Tensor } from '../../../core/tensor/tensor';
+import type { Service } from '../context';
+import type { Deadline } from '../gpu/runner';
+import { entryPath } from '../installation';
+import type { TextSnapshot } from '../text-snapshot';
+import type { PlainTensor, WorkerReply, WorkerRequest } from './messages';
+
+const WORKER_HEAP_MB = 4096;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs the TypeScript modules of cases, in a worker that a timeout or Stop can end. */
+export class Modules implements Service {
+  #worker?: Worker;
+  #queue: Promise<unknown> = Promise.resolve();
+  readonly #texts = new Map<string, Record<string, string>>();
+
+  /** Gives a key of the module's text and of all that it imports. */
+  async load(file: string, snapshot: TextSnapshot, deadline: Deadline): Promise<string> {
+    let texts = this.#texts.get(file);
+    if (!texts || Object.entries(texts).some(([path, text]) => snapshot.readText(path) !== text)) {
+      ({ texts } = await this.#ask({ file, unsaved: snapshot.unsaved }, deadline));
+      this.#texts.set(file, texts);
+      // Read here too, so that the run lists them among its files.
+      for (const path of Object.keys(texts)) snapshot.readText(path);
+    }
+    return contentKey(texts);
+  }
+
+  async call(
+    { file, inputs, ...call }: ModuleCall,
+    snapshot: TextSnapshot,
+    deadline: Deadline,
+  ): Promise<Tensor> {
+    const plain: Record<string, PlainTensor> = {};
+    // A copy, since posting a view would send the whole buffer behind it.
+    for (const [name, tensor] of Object.entries(inputs))
+      plain[name] = {
+        dtype: tensor.dtype,
+        shape: tensor.shape,
+        bytes: new Uint8Array(await readBytes(tensor)),
+      };
+    const unsaved = Object.fromEntries(
+      snapshot.paths.map((path) => [path, snapshot.readText(path) ?? '']),
+    );
+    const { result } = await this.#ask(
+      { file, unsaved, call: { ...call, inputs: plain } },
+      deadline,
+    );
+    if (!result) throw new InputError({ file, problem: `${call.exported} gave no result` });
+    return memoryTensor(call.exported, result.dtype, result.shape, result.bytes);
+  }
+
+  async close(): Promise<void> {
+    const worker = this.#worker;
+    this.#worker = undefined;
+    await worker?.terminate();
+  }
+
+  #start(): Worker {
+    const worker = new Worker(entryPath('module-worker'), {
+      stdout: true,
+      resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
+    });
+    // Standard output belongs to the report or the protocol.
+    worker.stdout.pipe(process.stderr, { end: false });
+    worker.on('error', () => undefined);
+    worker.on('exit', () => {
+      if (this.#worker === worker) this.#worker = undefined;
+    });
+    return worker;
+  }
+
+  #ask(
+    request: WorkerRequest,
+    deadline: Deadline,
+  ): Promise<Extract<WorkerReply, { texts: unknown }>> {
+    const reply = this.#queue.then(() => this.#exchange(request, deadline));
+    this.#queue = reply.then(
+      () => undefined,
+      () => undefined,
+    );
+    return reply.then((answer) => {
+      if ('texts' in answer) return answer;
+      throw new InputError({
+        ...answer.location,
+        place: request.call?.exported,
+        problem: answer.problem,
+      });
+    });
+  }
+
+  async #exchange(
+    request: WorkerRequest,
+    { signal, timeoutSeconds }: Deadline,
+  ): Promise<WorkerReply> {
+    signal.throwIfAborted();
+    const worker = (this.#worker ??= this.#start());
+    const { file, call } = request;
+    const stop = new AbortController();
+    const message = `${fileName(file)}${call ? `#${call.exported}` : ''} did not finish within ${timeoutSeconds} s, and was stopped.`;
+    const timeout = setTimeout(
+      () => stop.abort(new KernelscopeError({ kind: 'timeout', message, file })),
+      Math.min(timeoutSeconds * 1000, MAX_TIMER_MS),
+    );
+    const onAbort = (): void => stop.abort(signal.reason);
+    const onExit = (): void =>
+      stop.abort(new InputError({ file, problem: 'the module ended its worker' }));
+    signal.addEventListener('abort', onAbort);
+    worker.once('exit', onExit);
+    try {
+      worker.postMessage(
+        request,
+        Object.values(call?.inputs ?? {}).map(({ bytes }) => bytes.buffer as ArrayBuffer),
+      );
+      const [reply] = (await once(worker, 'message', { signal: stop.signal })) as [WorkerReply];
+      return reply;
+    } catch (error) {
+      const reason: unknown = stop.signal.reason;
+      await this.close();
+      throw reason instanceof Error
+        ? reason
+        : new InputError({ file, problem: (error as Error).message });
+    } finally {
+      clearTimeout(timeout);
+      signal.removeEventListener('abort', onAbort);
+      worker.off('exit', onExit);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import type { ModuleCall } from '../../../core/case/host';
+import type { Dtype } from '../../../core/dtypes';
+import type { Location } from '../../../core/errors';
+
+export interface PlainTensor {
+  dtype: Dtype;
+  shape: readonly number[];
+  bytes: Uint8Array;
+}
+
+export interface WorkerRequest {
+  file: string;
+  unsaved: Record<string, string>;
+  /** Unset: only load the module. */
+  call?: Omit<ModuleCall, 'inputs' | 'file'> & { inputs: Record<string, PlainTensor> };
+}
+
+export type WorkerReply =
+  /** `texts` holds the module and the files that it imports, by path. */
+  { texts: Record<string, string>; result?: PlainTensor } | { problem: string; location: Location };

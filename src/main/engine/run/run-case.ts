@@ -1,0 +1,64 @@
+import type { Blueprint } from '../../../core/case/blueprint';
+import { findingsOf } from '../../../core/errors';
+import { errorResult, type Result } from '../../../core/protocol/result';
+import type { RunReport, RunRequest } from '../../../core/protocol/run';
+import type { EngineContext } from '../context';
+import { Runners } from '../gpu/runners';
+import { Interruption } from '../lanes';
+import { UntrustedModule } from './host';
+import { outlineOf } from './outline';
+import { Session } from './session';
+import { decide } from './verdict';
+
+/** Never rejects: a case that cannot run gives an error result. */
+export function runCase(context: EngineContext, request: RunRequest): Promise<RunReport> {
+  return context.lanes.run(request.lane, async (signal) => {
+    const startedAt = performance.now();
+    const session = new Session(context, request, signal);
+    // The device starts while the case is read. If it fails, the first launch says so.
+    context
+      .service(Runners)
+      .adapter(session.adapter)
+      .catch(() => undefined);
+    let blueprint: Blueprint | undefined;
+    const report = (result: Result, runId: string): RunReport => ({
+      runId,
+      result,
+      outline: outlineOf(session, blueprint),
+      elapsedMs: performance.now() - startedAt,
+    });
+    try {
+      blueprint = await session.blueprint();
+      const { result, pairs } = await decide(session, blueprint, session.evaluation());
+      signal.throwIfAborted();
+      return report(result, context.results.keep(pairs));
+    } catch (error) {
+      const cause: unknown = signal.aborted ? signal.reason : error;
+      return {
+        ...report(errorResult(findingsOf(cause)), ''),
+        interrupted: cause instanceof Interruption ? cause.why : undefined,
+        needsTrust: cause instanceof UntrustedModule || undefined,
+      };
+    }
+  });
+}
+
+/** Reads the case, its files' headers and its kernels, with no GPU and no module code. */
+export function checkFixtures(context: EngineContext, request: RunRequest): Promise<Result> {
+  return context.lanes.run(request.lane, async (signal): Promise<Result> => {
+    try {
+      const { checks } = await new Session(context, request, signal, 'check').blueprint();
+      if (checks.every(({ info }) => info)) {
+        const message = 'The case has no expectation that could fail. No numbers were checked.';
+        return {
+          ...errorResult([{ kind: 'vacuous', message, file: request.case }]),
+          verdict: 'fail',
+        };
+      }
+      const message = 'The files are in order. No numbers were checked.';
+      return { ...errorResult([{ kind: 'note', message }]), verdict: 'pass' };
+    } catch (error) {
+      return errorResult(findingsOf(error));
+    }
+  });
+}

@@ -1,0 +1,36 @@
+import type { RunnerApi, RunnerEvents } from '../../core/protocol/runner';
+import { openStandardChannel } from '../rpc/channel';
+import { handshake } from '../rpc/child';
+import { Gpu, openAdapter } from './gpu';
+import { executePlan } from './execute';
+
+let opened: Gpu | undefined;
+
+function gpu(): Gpu {
+  if (!opened) throw new Error('The device is not open.');
+  return opened;
+}
+
+const api: RunnerApi = {
+  async open(flags) {
+    const found = await openAdapter(flags);
+    opened = found && new Gpu(found.device);
+    return found?.details ?? null;
+  },
+  compile: (pipeline) => gpu().compile(pipeline),
+  validate: (text) => gpu().validate(text),
+  upload: (key, size, offset, bytes) => gpu().upload(key, size, offset, bytes),
+  release(keys) {
+    gpu().release(keys);
+    return Promise.resolve();
+  },
+  execute: (plan) =>
+    executePlan(gpu(), plan, (count) => void engine.finishedBatches.asEvent(count)),
+};
+
+const engine = openStandardChannel<RunnerEvents>({ ...handshake, ...api });
+
+// An orderly exit would wait for the device, which an endless shader never gives back.
+const die = (): boolean => process.kill(process.pid, 'SIGKILL');
+process.stdin.on('close', die);
+process.stdout.on('error', die);
