@@ -1,7 +1,8 @@
 import { unravel } from '../../../core/compare/shapes';
 import { pickTensor } from '../../../core/formats/capture';
 import { isReadable, type Entry } from '../../../core/formats/reader';
-import { tensorStats, type TensorStats } from '../../../core/inspect/stats';
+import { tensorStats } from '../../../core/inspect/stats';
+import type { TensorStats } from '../../../core/protocol/capture';
 import { countOf, countText, figureText, indexText } from '../../../core/protocol/number-text';
 import { byteLength, elementCount } from '../../../core/tensor/tensor';
 import { Files, splitReference } from '../../engine/files';
