@@ -1,3 +1,4 @@
+import type { CaptureApi } from './capture';
 import type { DetailApi } from './detail';
 import type { DiffApi } from './diff';
 import type { RunApi } from './run';
@@ -6,7 +7,7 @@ import type { RunApi } from './run';
 export const PROTOCOL_VERSION = 1;
 
 /** Everything that a front can ask of the engine. Arguments and results are plain data. */
-export interface Engine extends RunApi, DetailApi, DiffApi {}
+export interface Engine extends RunApi, DetailApi, DiffApi, CaptureApi {}
 
 export interface Progress {
   lane: string;

@@ -1,4 +1,5 @@
 import type { Engine } from '../../core/protocol/engine';
+import { captureApi } from './capture';
 import type { EngineContext } from './context';
 import { detailApi } from './detail';
 import { diffApi } from './diff';
@@ -8,4 +9,5 @@ export const createEngine = (context: EngineContext): Engine => ({
   ...runApi(context),
   ...detailApi(context),
   ...diffApi(context),
+  ...captureApi(context),
 });
