@@ -40,7 +40,7 @@ export function smallestLimits({ comparison, measurement }: Assessment): Limits[
       : { ...kept, ulp: Math.ceil(max.ulp) },
     { ...kept, atol: roundUpLimit(Math.max(largestError.error, 0)) },
   ].map((each) =>
-    Object.fromEntries(Object.entries(each).filter(([, value]) => value !== undefined)),
+    Object.fromEntries(Object.entries<unknown>(each).filter(([, value]) => value !== undefined)),
   );
   const distinct = new Map(candidates.map((each) => [JSON.stringify(each), each]));
   return [...distinct.values()].filter((each) => {

@@ -10,7 +10,7 @@ const MASK_BITS: u32 = reinterpret<u32>(line.MASK_VALUE);
 /** Lets no element slip past the first pass by f32 rounding. */
 const SLOPE_MARGIN: f32 = 0.9999;
 
-// Set by the caller for each tile.
+/* eslint-disable prefer-const -- The caller sets these for each tile. */
 export let step: f32 = 0;
 export let slope: f32 = 0;
 /** Negative where there is no such limit. */
@@ -24,6 +24,7 @@ export let ulpUnit: f64 = 1;
 /** The length of the tensor's lines, and the address of a line of zeroed flags. */
 export let linePitch: f64 = 0;
 export let flags: usize = 0;
+/* eslint-enable prefer-const */
 
 // Zeroed by the caller, and read when the tile is done.
 export let count: f64 = 0;
