@@ -1,0 +1,40 @@
+"""Writes the inputs of diff.mjs beside got.npy and ref.npy, 64M elements each.
+
+usage: diff-inputs.py DIR
+"""
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+
+folder = Path(sys.argv[1])
+draw = np.random.default_rng(2)
+
+
+def save_bf16(path, values):
+    np.save(path, (values.view(np.uint32) >> 16).astype(np.uint16).view("V2"))
+
+
+def save_blocks(path, elements, size, scales, flipped):
+    """Random codes under small f16 scales, as a headerless dump. One code differs where flipped."""
+    blocks = np.random.default_rng(3).integers(0, 256, (2**26 // elements, size), dtype=np.uint8)
+    for at in scales:
+        blocks[:, at + 1] = 0x20 + blocks[:, at + 1] % 8
+    blocks[0, size // 2] ^= flipped
+    blocks.tofile(path)
+
+
+for side in ("got", "ref"):
+    values = np.load(folder / f"{side}.npy")
+    np.save(folder / f"{side}-f16.npy", values.astype(np.float16))
+    save_bf16(folder / f"{side}-bf16.npy", values)
+    np.save(folder / f"{side}-fortran.npy", np.asfortranarray(values))
+    np.save(folder / f"{side}-flat.npy", values.ravel())
+    np.savez(folder / f"{side}-layers.npz", **{f"layer.{i}": x for i, x in enumerate(np.split(values, 256))})
+    with zipfile.ZipFile(folder / f"{side}-deflated.npz", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.write(folder / f"{side}.npy", "x.npy")
+    save_blocks(folder / f"{side}.q8_0", 32, 34, [0], side == "got")
+    save_blocks(folder / f"{side}.q4_k", 256, 144, [0, 2], side == "got")
+    np.save(folder / f"{side}-small.npy", values[:64, :64])
+np.save(folder / "got-noisy.npy", values + 0.01 * draw.standard_normal(values.shape, dtype=np.float32))
