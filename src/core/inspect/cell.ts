@@ -1,5 +1,5 @@
 import { unravel } from '../compare/shapes';
-import { storedValue } from '../compare/stored-value';
+import { storedValues } from '../compare/stored-value';
 import { DTYPES } from '../dtypes';
 import { InputError } from '../errors';
 import type { CellDetail } from '../protocol/capture';
@@ -18,7 +18,7 @@ export async function cellDetail(tensor: Tensor, flat: number): Promise<CellDeta
   const position = unravel(flat, shape).reduce((sum, at, axis) => sum + at * strides[axis], 0);
   const index = Math.floor(position / traits.blockElements);
   let byteOffset = (source.region?.offset ?? 0) + tensor.byteOffset + index * traits.blockBytes;
-  const detail: Omit<CellDetail, 'stored'> = await storedValue(tensor, flat);
+  const detail: Omit<CellDetail, 'stored'> = (await storedValues(tensor, flat, 1))[0];
 
   if (traits.kind === 'block') {
     const element = flat % traits.blockElements;
