@@ -3,8 +3,8 @@ import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Dtype } from '../dtypes';
 import type { AdapterSetting } from '../protocol/run';
 import { memoryTensor, type Tensor } from '../tensor/tensor';
+import type { PreprocessedShader } from '../wgsl/preprocess';
 import type { Size3 } from '../wgsl/reflect';
-import type { Shader } from '../wgsl/shader';
 import type { Place } from './place';
 
 export const contentKey = (content: unknown): string =>
@@ -35,7 +35,7 @@ export interface Value extends TensorType {
 }
 
 export interface Kernel {
-  shader: Shader;
+  shader: PreprocessedShader;
   /** The key of `shader.text`. */
   textKey: string;
   entry: string;
@@ -64,6 +64,11 @@ export interface Binding extends BufferRange {
   type: 'uniform' | 'storage' | 'read-only-storage';
   reads: boolean;
   writes: boolean;
+  /**
+   * For a rewritten kernel's records, most of which never leave the device. In place of the range,
+   * it binds `size` zeros with `parts` copied in. The range then receives those from `offset` on.
+   */
+  room?: { size: number; offset: number; parts: { from: BufferRange; at: number }[] };
 }
 
 export interface Dispatch {

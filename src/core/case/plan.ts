@@ -10,6 +10,8 @@ export const OFFSET_ALIGNMENT = 256;
 /** Which of the two poisons a run uses. */
 export type World = 0 | 1;
 
+type Room = NonNullable<Binding['room']>;
+
 export const bufferSize = (value: Value): number => roundUp(byteLength(value), 4);
 
 export function pipelineOf({ kernel, bindings }: Dispatch): PipelineSpec {
@@ -119,12 +121,23 @@ export class PlanBuilder {
       [];
     const staged = (range: PlanRange, writes: boolean): PlanRange =>
       copies[copies.push({ range, copy: this.#copyOf(range), writes }) - 1].copy;
-    const bindings = dispatch.bindings.map((binding) =>
-      binding.offset % OFFSET_ALIGNMENT === 0 &&
-      !dispatch.bindings.some((other) => clashes(binding, other))
+    const inRoom = (range: PlanRange, { size, offset, parts }: Room): PlanRange => {
+      const room = this.#allocate(size);
+      this.#commands.push({ op: 'fill', to: room, word: 0 });
+      for (const { from, at } of parts) {
+        const to = { ...room, offset: at, size: from.size };
+        this.#commands.push({ op: 'copy', from: rangeOf(from), to });
+      }
+      copies.push({ range, copy: { ...room, offset, size: range.size }, writes: true });
+      return room;
+    };
+    const bindings = dispatch.bindings.map((binding) => {
+      if (binding.room) return inRoom(rangeOf(binding), binding.room);
+      return binding.offset % OFFSET_ALIGNMENT === 0 &&
+        !dispatch.bindings.some((other) => clashes(binding, other))
         ? rangeOf(binding)
-        : staged(rangeOf(binding), binding.writes),
-    );
+        : staged(rangeOf(binding), binding.writes);
+    });
     const workgroups = Array.isArray(dispatch.workgroups)
       ? dispatch.workgroups
       : staged(rangeOf(dispatch.workgroups), false);

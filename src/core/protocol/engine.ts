@@ -1,13 +1,15 @@
 import type { CaptureApi } from './capture';
 import type { DetailApi } from './detail';
 import type { DiffApi } from './diff';
+import type { ProbeApi } from './probe';
 import type { RunApi } from './run';
+import type { SanitizerApi } from './sanitizer';
 
 /** Raised whenever a request or a result changes shape. */
 export const PROTOCOL_VERSION = 1;
 
 /** Everything that a front can ask of the engine. Arguments and results are plain data. */
-export interface Engine extends RunApi, DetailApi, DiffApi, CaptureApi {}
+export interface Engine extends RunApi, DetailApi, DiffApi, CaptureApi, SanitizerApi, ProbeApi {}
 
 export interface Progress {
   lane: string;

@@ -75,8 +75,11 @@ export interface ProbeResult {
   stage: string;
   step: number;
   pass: number;
+  passes: number;
   workgroups: [x: number, y: number, z: number];
   workgroupSize: [x: number, y: number, z: number];
+  /** The element that was asked for, as in `y[3, 5]`. */
+  element?: string;
   /** Of `element`, latest first. Empty where nothing wrote it. */
   writers: Writer[];
   /** Absent where nothing wrote the element and no invocation was asked for. */
@@ -85,7 +88,8 @@ export interface ProbeResult {
   findings: Finding[];
 }
 
-export interface PlotRequest extends ProbeRequest {
+export interface PlotRequest extends Omit<ProbeRequest, 'element'> {
+  invocation: number[];
   /** A site of the trace, or any expression, evaluated after the statement on a line. */
   subject: { site: number } | { expression: string; file?: string; line: number };
   /** Picks the iteration or call: by the index of its scope, a visit's id. */

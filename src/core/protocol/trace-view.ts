@@ -1,4 +1,5 @@
-import type { ProbeValue, Trace, Writer } from './probe';
+import { invocationText } from './invocation-text';
+import type { ProbeResult, ProbeValue, Trace, Writer } from './probe';
 
 /** Which iteration or call of a scope is shown, among those within the visits shown around it. */
 export interface Stepper {
@@ -77,3 +78,19 @@ export const shownVisitIds = (trace: Trace, { steppers }: TraceView): Record<num
   Object.fromEntries(
     steppers.map(({ scope, visits, shown }) => [scope, trace.visits[visits[shown]].id]),
   );
+
+export const valueLabel = ({ sites }: Trace, { site, target }: ProbeValue): string =>
+  target ?? sites[site].label;
+
+export const stepperText = ({ scopes }: Trace, { scope, visits, shown }: Stepper): string =>
+  `${scopes[scope].kind === 'loop' ? 'iteration' : 'call'} ${shown + 1} of ${visits.length}`;
+
+/** Who wrote the element, in a sentence or two. */
+export function writerText(result: ProbeResult): string {
+  const { element = 'it', writers } = result;
+  const names = [...new Set(writers.map(({ invocation }) => invocationText(invocation, result)))];
+  if (names.length === 0) return `No invocation of this stage wrote ${element}.`;
+  if (names.length === 1) return `Invocation ${names[0]} wrote ${element}.`;
+  const more = names.length > 2 ? ' and others' : '';
+  return `Invocation ${names[0]} wrote ${element} last, after ${names[1]}${more}.`;
+}

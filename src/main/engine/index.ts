@@ -3,6 +3,8 @@ import { captureApi } from './capture';
 import type { EngineContext } from './context';
 import { detailApi } from './detail';
 import { diffApi } from './diff';
+import { probeApi } from './rewritten/probe';
+import { sanitizerApi } from './rewritten/sanitizer';
 import { runApi } from './run';
 
 export const createEngine = (context: EngineContext): Engine => ({
@@ -10,4 +12,6 @@ export const createEngine = (context: EngineContext): Engine => ({
   ...detailApi(context),
   ...diffApi(context),
   ...captureApi(context),
+  ...sanitizerApi(context),
+  ...probeApi(context),
 });

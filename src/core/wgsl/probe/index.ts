@@ -2,10 +2,10 @@ import { InputError } from '../../errors';
 import type { Plot, PlotRequest, ProbeValue, Trace, Visit, Writer } from '../../protocol/probe';
 import { toFigure, type Finding, type Invocation } from '../../protocol/result';
 import type { Size3 } from '../reflect';
-import { invocationAt, toLinear } from '../rewrite/invocation';
+import { toLinear } from '../../protocol/invocation-text';
 import { Kernel, product, type BoundBuffer, type Dispatch } from '../rewrite/kernel';
 import { dynamicSteps, mapIndices, placeText } from '../rewrite/place';
-import type { Relaunch, Rewritten } from '../rewrite/records';
+import type { Relaunch } from '../rewrite/records';
 import { componentsOf, fromWord, valueText } from '../rewrite/values';
 import { ANY, NOBODY, SETTINGS, Tracer, VISIT_MARK, type TracedSite } from './tracer';
 import { WATCHED, withWatch } from './watch';
@@ -38,7 +38,6 @@ function targetText({ place }: TracedSite, indices: Uint32Array): string | undef
 export class Probe {
   readonly kernel: Kernel;
   readonly #tracer: Tracer;
-  readonly #rewritten: Rewritten;
 
   constructor(
     dispatch: Dispatch,
@@ -46,18 +45,16 @@ export class Probe {
   ) {
     this.kernel = new Kernel(dispatch);
     this.#tracer = new Tracer(this.kernel);
-    this.#rewritten = this.#tracer.rewrite();
+    this.#tracer.rewrite();
   }
 
   get notes(): Finding[] {
-    return this.#tracer.gaps.map((gap) => ({ kind: 'note', ...gap }));
+    return this.#tracer.notes;
   }
 
   #launch(settings: Settings): Promise<Uint32Array> {
-    const { text, records } = this.#rewritten;
-    return records.launch(
+    return this.#tracer.launch(
       this.relaunch,
-      text,
       SETTINGS.map((name) => settings[name] ?? IDLE[name]),
     );
   }
@@ -98,7 +95,7 @@ export class Probe {
         column,
         site,
         visitId,
-        invocation: invocationAt(this.kernel, group, local),
+        invocation: this.kernel.invocationAt(group, local),
       };
     });
   }

@@ -1,4 +1,6 @@
 import { stdWgsl, visitAst, type FnElem, type GlobalVarElem } from 'wesl/core';
+import { toIds } from '../../protocol/invocation-text';
+import type { Invocation } from '../../protocol/result';
 import { layoutOf, runtimeArray } from '../layout';
 import { nameOf, parse, type Program } from '../parse';
 import { isBinding, workgroupSizeOf, type Size3 } from '../reflect';
@@ -101,6 +103,14 @@ export class Kernel {
     return (writable.length > 0 ? writable : storage).toSorted(
       ([, a], [, b]) => a.size - b.size,
     )[0][0];
+  }
+
+  /** From the values of `$group` and `$local`. */
+  invocationAt(group: number, localIndex: number): Invocation {
+    const workgroup = toIds(group, this.dispatch.workgroups);
+    const local = toIds(localIndex, this.workgroupSize);
+    const global = workgroup.map((id, axis) => id * this.workgroupSize[axis] + local[axis]);
+    return { global: global as Size3, workgroup, local };
   }
 
   /** The length of the runtime-sized array in a binding. */

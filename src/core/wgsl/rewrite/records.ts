@@ -7,19 +7,14 @@ export interface ExtraBuffer {
   group: number;
   binding: number;
   size: number;
-  /** All else starts as zeros. */
-  writes: { offset: number; bytes: Uint8Array }[];
-  readOffset: number;
+  /** Where the records start, with `settings` as their first words. All else starts as zeros. */
+  offset: number;
+  settings: Uint32Array;
   readBytes: number;
 }
 
 /** Runs the dispatch again on the same inputs with another text, and reads the buffer back. */
 export type Relaunch = (text: string, extra: ExtraBuffer) => Promise<Uint8Array>;
-
-export interface Rewritten {
-  text: string;
-  records: RecordBuffer;
-}
 
 const SETTING_WORDS = 8;
 const MAX_BYTES = 512 * 2 ** 20;
@@ -166,8 +161,8 @@ ${this.#logs.map((log) => log.declarations()).join('\n')}`;
     const bytes = await relaunch(text, {
       ...this.#slot,
       size: this.#offset + roundUp(4 * (this.#readWords + this.#scratchWords), 256),
-      writes: [{ offset: this.#offset, bytes: new Uint8Array(header.buffer) }],
-      readOffset: this.#offset,
+      offset: this.#offset,
+      settings: header,
       readBytes: 4 * this.#readWords,
     });
     return new Uint32Array(Uint8Array.prototype.slice.call(bytes).buffer);

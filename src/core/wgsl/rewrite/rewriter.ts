@@ -1,4 +1,5 @@
 import type { DeclarationElem, FnElem, FunctionCallExpression } from 'wesl/core';
+import type { Finding } from '../../protocol/result';
 import { calleeOf, nameOf } from '../parse';
 import { locate, splice, type Position } from '../shader';
 import { entryPoint } from './entry-point';
@@ -12,7 +13,7 @@ import {
   typeText,
   type Place,
 } from './place';
-import { RecordBuffer, type Rewritten } from './records';
+import { RecordBuffer, type Relaunch } from './records';
 import { StatementRewriter } from './statements';
 
 /** WGSL statements that each invocation runs before and after the kernel. */
@@ -37,9 +38,10 @@ export const isAtomicAccess = (builtin: string): boolean =>
 export abstract class Rewriter extends StatementRewriter {
   readonly records = new RecordBuffer(this.kernel);
   /** What could not be instrumented. */
-  readonly gaps: (Position & { message: string })[] = [];
+  readonly #gaps: (Position & { message: string })[] = [];
   readonly #helpers = new Map<string, () => string>();
   readonly #instances = new Map<string, string>();
+  #text?: string;
 
   /** Called once every function is printed. */
   protected abstract finish(): Bookends;
@@ -59,7 +61,7 @@ export abstract class Rewriter extends StatementRewriter {
   }
 
   protected reportGap(node: { start: number }, message: string): void {
-    this.gaps.push({ message, ...this.positionOf(node) });
+    this.#gaps.push({ message, ...this.positionOf(node) });
   }
 
   /**
@@ -162,7 +164,22 @@ export abstract class Rewriter extends StatementRewriter {
     return this.helper(name, () => text);
   }
 
-  rewrite(): Rewritten {
+  /** Runs the rewritten kernel, and gives the words that were allocated in `records`. */
+  launch(relaunch: Relaunch, settings?: number[]): Promise<Uint32Array> {
+    return this.records.launch(relaunch, this.rewrite(), settings);
+  }
+
+  /** Sites, checks and gaps are known once this has run. */
+  rewrite(): string {
+    return (this.#text ??= this.#print());
+  }
+
+  /** The gaps as findings. */
+  get notes(): (Finding & Position)[] {
+    return this.#gaps.map((gap) => ({ kind: 'note', ...gap }));
+  }
+
+  #print(): string {
     const { entry, carrier } = this.kernel;
     const { shader } = this.program;
     const main = this.#instance(entry, new Map());
@@ -179,7 +196,6 @@ export abstract class Rewriter extends StatementRewriter {
       end: node.end,
       text: '',
     }));
-    const text = `${splice(shader, removed).text}\n${parts.join('\n').replaceAll('$', prefix)}\n`;
-    return { text, records: this.records };
+    return `${splice(shader, removed).text}\n${parts.join('\n').replaceAll('$', prefix)}\n`;
   }
 }

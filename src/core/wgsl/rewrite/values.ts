@@ -1,4 +1,5 @@
 import { concretize, type ScalarKind, type Type } from 'wesl/core';
+import { valueText as numberText } from '../../protocol/number-text';
 import { elementType, fixedLength } from './place';
 
 /** One scalar of a value. `path` leads to it, as in `.pos[1]`. */
@@ -40,19 +41,8 @@ export function fromWord(bits: number, scalar: ScalarKind): number {
     : bits;
 }
 
-/** The fewest digits that name the value. */
-export function scalarText(bits: number, scalar: ScalarKind): string {
-  const value = fromWord(bits, scalar);
-  if (scalar === 'bool') return String(value !== 0);
-  if (scalar !== 'f32' && scalar !== 'f16') return String(value);
-  if (Object.is(value, -0)) return '-0';
-  if (!Number.isFinite(value)) return String(value);
-  const most = scalar === 'f16' ? 5 : 9;
-  let digits = 1;
-  while (digits < most && Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
-  const rounded = Number(value.toPrecision(digits));
-  return Math.abs(rounded) >= 1e9 ? rounded.toExponential() : String(rounded);
-}
+const scalarText = (bits: number, scalar: ScalarKind): string =>
+  scalar === 'bool' ? String(bits !== 0) : numberText(fromWord(bits, scalar));
 
 /** A value from its words, shaped as its type. `…` marks where the words ran out. */
 export function valueText(type: Type, words: ArrayLike<number>): string {

@@ -119,21 +119,28 @@ fn $flush(fault: $Fault) {
     relaunch: Relaunch,
     fails: (finding: SanitizerFinding) => boolean,
   ): Promise<{ findings: SanitizerFinding[]; sawNonFinite: boolean }> {
-    const { text, records } = this.rewrite();
+    this.rewrite();
     const { reports, flags, windows, groupsPerWindow, storageWordsPerWindow } = this.#plan as Plan;
-    const findings: SanitizerFinding[] = [];
+    const findings: SanitizerFinding[] = this.notes.map((it) => ({ ...it, subject: it.message }));
+    const note = (message: string): number =>
+      findings.push({
+        kind: 'note',
+        message,
+        subject: message,
+        ...this.positionOf(this.kernel.entry.name),
+      });
     let sawNonFinite = false;
     let roundsLeft = MAX_FURTHER_ROUNDS;
     let isCutShort = false;
     for (let part = 0; part < windows; part++) {
       for (let floor = 0; ;) {
         const settings = [floor, part * groupsPerWindow, part * storageWordsPerWindow];
-        const words = await records.launch(relaunch, text, settings);
+        const words = await this.launch(relaunch, settings);
         findings.push(...reports.read(words).map((report) => this.#finding(report)));
         sawNonFinite ||= words[flags.nonFinite] > 0;
         for (const { space, barrierLimit } of Object.values(this.shadows)) {
           if (words[flags[space]] === 0) continue;
-          this.#reportWhole(
+          note(
             `After its first ${barrierLimit} barriers, a workgroup's use of ${space} memory was not checked.`,
           );
         }
@@ -143,7 +150,7 @@ fn $flush(fault: $Fault) {
         floor = ~words[flags.resume] >>> 0;
       }
     }
-    if (isCutShort) this.#reportWhole('More faults may lie behind these. Fix them and run again.');
+    if (isCutShort) note('More faults may lie behind these. Fix them and run again.');
     return { findings, sawNonFinite };
   }
 }

@@ -1,6 +1,6 @@
 import { fileName } from '../../errors';
 import type { Finding, Invocation } from '../../protocol/result';
-import { invocationAt, invocationText } from '../rewrite/invocation';
+import { invocationText } from '../../protocol/invocation-text';
 import type { Kernel } from '../rewrite/kernel';
 import type { Position } from '../shader';
 import { pathTo } from './cells';
@@ -11,14 +11,14 @@ import type { Shadow, SharedVariable, Site } from './shadow';
 export type SanitizerFinding = Finding &
   Position & {
     /** What the finding is about, so that one fault is told once however it was met. */
-    subject?: string;
+    subject: string;
   };
 
 export function blame(
   kernel: Kernel,
   { group, local }: { group: number; local: number },
 ): { invocation: Invocation; who: string } {
-  const invocation = invocationAt(kernel, group, local);
+  const invocation = kernel.invocationAt(group, local);
   const sizes = { workgroups: kernel.dispatch.workgroups, workgroupSize: kernel.workgroupSize };
   return { invocation, who: invocationText(invocation, sizes) };
 }
@@ -91,8 +91,8 @@ export function sharedFinding(
   };
 }
 
-const keyOf = ({ kind, file, line, related, subject, message }: SanitizerFinding): string =>
-  JSON.stringify([kind, file, line, related?.file, related?.line, subject ?? message]);
+const keyOf = ({ kind, file, line, related, subject }: SanitizerFinding): string =>
+  JSON.stringify([kind, file, line, related?.file, related?.line, subject]);
 
 /** Each fault once, in the order of the source. */
 export function distinct<Item extends SanitizerFinding>(findings: Item[]): Item[] {

@@ -1,3 +1,4 @@
+import type { Finding } from '../../protocol/result';
 import { Kernel, type Dispatch } from '../rewrite/kernel';
 import type { Relaunch } from '../rewrite/records';
 import { MemoryChecks } from './checks';
@@ -7,22 +8,26 @@ import { NonFiniteSearch } from './non-finite';
 export { distinct, type SanitizerFinding };
 
 /** The other two kinds are legal WGSL. */
-export const isFault = ({ kind }: SanitizerFinding): boolean =>
-  kind === 'out-of-bounds' || kind === 'race';
+export const isFault = ({ kind }: Finding): boolean => kind === 'out-of-bounds' || kind === 'race';
 
-/** Runs one dispatch again with checks written into it. What it could not check becomes a note. */
-export async function sanitize(
-  dispatch: Dispatch,
-  relaunch: Relaunch,
-  isWaived: (finding: SanitizerFinding) => boolean,
-): Promise<SanitizerFinding[]> {
-  const kernel = new Kernel(dispatch);
-  const checks = new MemoryChecks(kernel);
-  const fails = (finding: SanitizerFinding): boolean => isFault(finding) && !isWaived(finding);
-  const { findings, sawNonFinite } = await checks.search(relaunch, fails);
-  return distinct([
-    ...findings,
-    ...(sawNonFinite ? await new NonFiniteSearch(kernel).search(relaunch) : []),
-    ...checks.gaps.map((gap) => ({ kind: 'note' as const, ...gap })),
-  ]);
+/** One dispatch with checks written into it, which can then be run on any contents. */
+export class Sanitizer {
+  readonly #checks: MemoryChecks;
+  #nonFinite?: NonFiniteSearch;
+
+  constructor(dispatch: Dispatch) {
+    this.#checks = new MemoryChecks(new Kernel(dispatch));
+  }
+
+  /** What could not be checked becomes a note. */
+  async run(
+    relaunch: Relaunch,
+    isWaived: (finding: Finding) => boolean,
+  ): Promise<SanitizerFinding[]> {
+    const fails = (finding: Finding): boolean => isFault(finding) && !isWaived(finding);
+    const { findings, sawNonFinite } = await this.#checks.search(relaunch, fails);
+    if (!sawNonFinite) return distinct(findings);
+    this.#nonFinite ??= new NonFiniteSearch(this.#checks.kernel);
+    return distinct([...findings, ...(await this.#nonFinite.search(relaunch))]);
+  }
 }

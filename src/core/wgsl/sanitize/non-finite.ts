@@ -133,8 +133,8 @@ export class NonFiniteSearch extends DiscardingRewriter {
   }
 
   async search(relaunch: Relaunch): Promise<SanitizerFinding[]> {
-    const { text, records } = this.rewrite();
-    const reports = this.#reports?.read(await records.launch(relaunch, text)) ?? [];
+    const words = await this.launch(relaunch);
+    const reports = this.#reports?.read(words) ?? [];
     const first = reports.sort((a, b) => a.data[1] - b.data[1]).at(0);
     if (!first) return [];
     const { range, result, operands } = this.#operations[first.data[0]];
@@ -158,6 +158,7 @@ export class NonFiniteSearch extends DiscardingRewriter {
         message: `${written(range)} gives ${made} from ${fromInfinity ? 'an infinity that this kernel did not make' : 'finite values'}: ${list.join(', ')}, in invocation ${who}.`,
         ...this.positionOf(range),
         invocation,
+        subject: written(range),
       },
     ];
   }

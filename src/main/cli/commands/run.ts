@@ -6,6 +6,7 @@ import type { CommandAction } from '../command';
 
 export interface RunFlags extends CaseFlags {
   checkFixtures?: boolean;
+  sanitize?: boolean;
   watch?: boolean;
   json?: boolean;
 }
@@ -23,7 +24,7 @@ const run: CommandAction<RunFlags> = async (context, operands, flags) => {
         done: cases.length,
         total: requests.length,
       });
-      const laned = { ...request, lane: 'run' };
+      const laned = { ...request, lane: 'run', sanitize: flags.sanitize };
       cases.push(
         flags.checkFixtures
           ? { path, result: await checkFixtures(context, laned) }

@@ -30,6 +30,8 @@ export interface EvaluationSettings extends Deadline {
   fresh?: boolean;
   /** Runs with one poison alone, for work that judges no output. Nothing of it is kept. */
   once?: boolean;
+  /** A subclass has runners of its own, for work that must not hold up or kill the warm one. */
+  runners?: typeof Runners;
 }
 
 /** Computes values of the graph on demand, and holds them for as long as it lives. */
@@ -75,7 +77,7 @@ export class Evaluation {
       [...values, ...unfinished],
       (value) => this.#lookUp(value) !== undefined,
     );
-    const runners = this.context.service(Runners);
+    const runners = this.context.service(this.settings.runners ?? Runners);
     for (const launch of waves.flatMap((wave) => wave.launches))
       await checkLaunch(launch, await runners.adapter(launch.adapter));
 

@@ -29,7 +29,13 @@ export function runCase(context: EngineContext, request: RunRequest): Promise<Ru
     });
     try {
       blueprint = await session.blueprint();
-      const { result, pairs } = await decide(session, blueprint, session.evaluation());
+      const evaluation = session.evaluation();
+      const { result: plain, pairs } = await decide(session, blueprint, evaluation);
+      let result = plain;
+      if (request.sanitize) {
+        const { sanitizeBlueprint, withSanitizerReport } = await import('../rewritten/sanitizer');
+        result = withSanitizerReport(plain, await sanitizeBlueprint(blueprint, evaluation));
+      }
       signal.throwIfAborted();
       return report(result, context.results.keep(pairs));
     } catch (error) {

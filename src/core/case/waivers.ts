@@ -1,0 +1,44 @@
+import type { Finding } from '../protocol/result';
+import type { Loaded } from './load';
+
+/** The lines on which a case accepts what the sanitizer finds. */
+export class Waivers {
+  readonly all;
+
+  constructor({ spec, root, host }: Loaded) {
+    this.all = (spec.waive ?? []).map((waiver, index) => ({
+      ...waiver,
+      file: waiver.file && host.resolve(root.file, '..', waiver.file),
+      written: root.at('waive', index).location(),
+    }));
+  }
+
+  /** Either line of a race may be the one that is waived. */
+  of(finding: Finding): Waivers['all'] {
+    return this.all.filter(
+      ({ kind, file, line }) =>
+        kind === finding.kind &&
+        [finding, finding.related].some((at) => at?.line === line && at.file === (file ?? at.file)),
+    );
+  }
+
+  /** A waived finding stays on show, as a note. */
+  apply(finding: Finding): Finding {
+    const waiver = this.of(finding).at(0);
+    if (!waiver) return finding;
+    const message = `Waived ${finding.kind} (${waiver.reason}): ${finding.message}`;
+    return { ...finding, kind: 'note', message };
+  }
+
+  /** Lines move when a kernel is edited, and a waiver that is left behind could hide a new fault. */
+  unused(findings: readonly Finding[]): Finding[] {
+    const used = new Set(findings.flatMap((finding) => this.of(finding)));
+    return this.all
+      .filter((waiver) => !used.has(waiver))
+      .map(({ kind, line, written }) => ({
+        kind: 'note',
+        message: `This waives nothing: the sanitizer found no ${kind} on line ${line}.`,
+        ...written,
+      }));
+  }
+}
