@@ -36,7 +36,13 @@ export class TextSnapshot {
           expected: `a text of at most ${MAX_TEXT_BYTES} bytes`,
           found: `${stats.size} bytes`,
         });
-      return new TextDecoder().decode(readFileSync(file));
+      const text = new TextDecoder().decode(readFileSync(file));
+      if (!text.includes('\0')) return text;
+      throw new InputError({
+        file,
+        problem: 'it holds zero bytes, as UTF-16 and binary files do',
+        remedy: 'Save it as UTF-8.',
+      });
     });
   }
 }

@@ -53,6 +53,10 @@ export class Child<Remote extends object> {
     return !this.remote.$closed;
   }
 
+  get pid(): number | undefined {
+    return this.#process.pid;
+  }
+
   /** Ends the child at once. Pending calls reject with `reason`. */
   kill(reason: Error): void {
     if (this.alive) {
