@@ -14,6 +14,9 @@ export { expect };
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 
+/** One sign of the shipped example, and the same with a slip. */
+export const GATE = { file: 'gate.wgsl', right: 'exp(-root)', wrong: 'exp(root)' };
+
 export interface LaunchOptions {
   files?: string[];
   size?: [width: number, height: number];
@@ -144,13 +147,22 @@ export class App {
   /** Replaces the first occurrence of a one-line text, as one step of the undo history. */
   async edit(from: string, to: string) {
     await this.select(from);
+    await this.paste(to);
+  }
+
+  async breakGate() {
+    await this.openFile(GATE.file);
+    await this.edit(GATE.right, GATE.wrong);
+  }
+
+  async paste(pasted: string) {
     await this.page.evaluate((text) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData('text/plain', text);
       document.activeElement?.dispatchEvent(
         new ClipboardEvent('paste', { clipboardData, bubbles: true }),
       );
-    }, to);
+    }, pasted);
   }
 
   /** Answers the native dialogs from now on: the paths to pick, the path to save to, yes or no. */
@@ -171,21 +183,27 @@ export class App {
     return this.electron.evaluate(() => globalThis.questions);
   }
 
-  async screenshot(path: string, theme?: 'light' | 'dark') {
-    if (theme) {
-      await this.electron.evaluate(
-        ({ nativeTheme }, source) => (nativeTheme.themeSource = source),
-        theme,
-      );
-      await this.page.waitForFunction(
-        (name) => matchMedia(`(prefers-color-scheme: ${name})`).matches,
-        theme,
-      );
-    }
-    await this.page.mouse.move(0, 0);
+  async setTheme(theme: 'light' | 'dark') {
+    await this.electron.evaluate(
+      ({ nativeTheme }, source) => (nativeTheme.themeSource = source),
+      theme,
+    );
+    await this.page.waitForFunction(
+      (name) => matchMedia(`(prefers-color-scheme: ${name})`).matches,
+      theme,
+    );
+  }
+
+  async settle() {
     await expect(this.page.locator('[aria-busy="true"]')).toHaveCount(0);
     // Charts and tiles have no event for having been drawn.
-    await this.page.waitForTimeout(700);
+    await this.page.waitForTimeout(500);
+  }
+
+  async screenshot(path: string, theme?: 'light' | 'dark') {
+    if (theme) await this.setTheme(theme);
+    await this.page.mouse.move(0, 0);
+    await this.settle();
     await this.page.screenshot({ path });
   }
 }

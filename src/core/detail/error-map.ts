@@ -58,7 +58,7 @@ export async function nextMismatch(
   direction: 1 | -1,
 ): Promise<number | null> {
   const { cellRows, cellColumns } = cells.viewport;
-  const home = Math.floor(from / map.columns / cells.rowsPerCell);
+  const home = Math.floor(Math.max(from, 0) / map.columns / cells.rowsPerCell);
   // The band that holds `from` comes first, and last again for what lies behind `from`.
   for (let turn = 0; turn <= cellRows && cellRows > 0; turn++) {
     const band = (((home + direction * turn) % cellRows) + cellRows) % cellRows;

@@ -7,6 +7,7 @@ export interface TextFile {
   text: string | null;
   /** Part of the installation, which is never written. */
   shipped: boolean;
+  changedAtMs: number;
 }
 
 export interface Draft {
@@ -88,8 +89,8 @@ export interface Desktop {
   copyExample(request: CopyRequest): Promise<Record<string, string> | null>;
   pickPaths(request: PickRequest): Promise<string[]>;
   describePaths(paths: string[]): Promise<PathEntry[]>;
-  /** Replaces the watched set. A new file that was written after `sinceMs` is reported at once. */
-  watch(paths: string[], sinceMs: number): Promise<void>;
+  /** Replaces the watched set. A newcomer that was written since it was read is reported at once. */
+  watch(readAtMs: Record<string, number>): Promise<void>;
   /** Asks whether the modules of this case's folder may run, and remembers a yes. */
   askTrust(casePath: string): Promise<boolean>;
   forgetTrust(): Promise<void>;

@@ -1,5 +1,5 @@
 import { constants, existsSync } from 'node:fs';
-import { chmod, copyFile, mkdir } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, readdir } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { InputError } from '../../core/errors';
 import type { CopyRequest } from '../../core/protocol/desktop';
@@ -25,18 +25,20 @@ export async function copyExample(
     throw new InputError({ file: parent, problem: 'part of the installation', remedy });
   }
   const folder = unusedFolder(parent, basename(request.case).split('.')[0]);
-  const files = new Set([request.case, ...request.files, ...Object.keys(request.texts)]);
-  const copies: Record<string, string> = {};
-  for (const file of [...files].filter(isShipped)) {
-    const copy = join(folder, relative(realPath(PACKAGE_ROOT), realPath(file)));
-    await mkdir(dirname(copy), { recursive: true });
-    if (describePath(file).kind === 'file') {
-      await copyFile(file, copy, constants.COPYFILE_FICLONE);
+  const copyOf = (path: string) => join(folder, relative(realPath(PACKAGE_ROOT), realPath(path)));
+  const files = [request.case, ...request.files, ...Object.keys(request.texts)].filter(isShipped);
+  // Whole folders, since other params or the case's own captures may need what this run did not.
+  for (const source of new Set(files.map((file) => dirname(realPath(file))).filter(isShipped))) {
+    for (const name of await readdir(source, { recursive: true })) {
+      const file = join(source, name);
+      if (describePath(file).kind !== 'file' || !isShipped(file)) continue;
+      await mkdir(dirname(copyOf(file)), { recursive: true });
+      await copyFile(file, copyOf(file), constants.COPYFILE_FICLONE);
       // An installation is often read-only, and a copy inherits that.
-      await chmod(copy, 0o644);
+      await chmod(copyOf(file), 0o644);
     }
-    if (file in request.texts) await saveText(copy, request.texts[file]);
-    copies[file] = copy;
   }
-  return copies;
+  for (const file of files)
+    if (file in request.texts) await saveText(copyOf(file), request.texts[file]);
+  return Object.fromEntries(files.map((file) => [file, copyOf(file)]));
 }

@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors';
 import type { Desktop, PickRequest } from '../../core/protocol/desktop';
 import { copyExample } from './copy-example';
 import type { Drafts } from './drafts';
-import type { FileWatcher } from './file-watcher';
+import { changedAtMs, type FileWatcher } from './file-watcher';
 import type { MainWindow } from './main-window';
 import { setMenu } from './menu';
 import { describePath, isShipped, realPath } from './paths';
@@ -40,7 +40,10 @@ export function desktopApi({ window, settings, drafts, permissions, watcher }: P
     keepWorkspace: (workspace) => settings.update({ workspace }),
     keepDraft: (draft) => drafts.keep(draft),
     dropDraft: (path) => drafts.drop(path),
-    readText: async (path) => ({ text: await readText(path), shipped: isShipped(path) }),
+    async readText(path) {
+      const text = await readText(path);
+      return { text, shipped: isShipped(path), changedAtMs: await changedAtMs(path) };
+    },
 
     async saveText({ path, text, base }) {
       // The path that was checked is the path that is written, whatever `..` and links it held.
@@ -81,7 +84,7 @@ export function desktopApi({ window, settings, drafts, permissions, watcher }: P
       return paths;
     },
     describePaths: (paths) => Promise.resolve(paths.map(describePath)),
-    watch: (paths, sinceMs) => watcher.watch(paths, sinceMs),
+    watch: (readAtMs) => watcher.watch(readAtMs),
     askTrust: (casePath) => permissions.confirmTrust(casePath),
     forgetTrust: () => settings.update({ trustedFolders: [] }),
     setMenu(entries) {

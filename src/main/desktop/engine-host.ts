@@ -4,6 +4,8 @@ import { entryPath } from '../engine/installation';
 import type { MainWindow } from './main-window';
 import type { Permissions } from './permissions';
 
+const STOP_PATIENCE_MS = 1500;
+
 type Method = (...args: unknown[]) => Promise<unknown>;
 
 /** Dawn needs real Node: the one that ran `kernelscope open`, or the packaged app's own. */
@@ -29,11 +31,19 @@ export class EngineHost {
     if (!/^[a-z]\w*$/.test(name) || name in Object.prototype)
       throw new Error(`The engine has no method "${name}".`);
     this.#decideTrust(args);
-    return (this.#client.engine as unknown as Record<string, Method>)[name](...args);
+    const answer = (this.#client.engine as unknown as Record<string, Method>)[name](...args);
+    return name === 'stop' && args.length === 0 ? this.#enforceStop(answer) : answer;
   }
 
   async close(): Promise<void> {
     await this.#client.close();
+  }
+
+  /** An engine that is too busy to hear Stop is ended, and the next call starts another. */
+  async #enforceStop(stopping: Promise<unknown>): Promise<void> {
+    const deadline = setTimeout(() => void this.close(), STOP_PATIENCE_MS);
+    await stopping.catch(() => undefined);
+    clearTimeout(deadline);
   }
 
   /** Overwrites `trusted` in every request, however deep it lies and whatever the page put there. */

@@ -60,6 +60,7 @@ export class MainWindow {
 
   open(paths: string[]): void {
     if (this.#waiting) return void this.#waiting.push(...paths);
+    if (this.browser.isDestroyed()) return;
     if (this.browser.isMinimized()) this.browser.restore();
     this.browser.focus();
     this.send('open', paths);

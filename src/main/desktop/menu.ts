@@ -1,6 +1,6 @@
 import { Menu, type MenuItemConstructorOptions as Item } from 'electron';
 import type { MenuEntry, MenuName } from '../../core/protocol/desktop';
-import { plainText } from '../cli/plain-text';
+import { plainText } from '../../core/plain-text';
 import type { MainWindow } from './main-window';
 
 const SEPARATOR: Item = { type: 'separator' };

@@ -1,7 +1,8 @@
-import { basename, dirname, relative, sep } from 'node:path';
-import { plainText } from '../cli/plain-text';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { plainText } from '../../core/plain-text';
+import { PACKAGE_ROOT } from '../engine/installation';
 import type { MainWindow } from './main-window';
-import { describePath, isInside, isShipped, realPath } from './paths';
+import { describePath, isInside, realPath } from './paths';
 import type { Settings } from './settings';
 
 const RECENT_ENTRIES = 12;
@@ -11,6 +12,9 @@ const PLAIN_SOURCE = /\.(wgsl|wesl|tmpl|yaml|yml)$/i;
 
 const folderOf = (path: string): string =>
   realPath(describePath(path).kind === 'folder' ? path : dirname(path));
+
+/** Links are not followed: a case finds its modules from where it was opened, not from its target. */
+const trustFolderOf = (casePath: string): string => dirname(resolve(casePath));
 
 /** What the user has allowed, by opening a file or by answering. The page has no say in it. */
 export class Permissions {
@@ -53,15 +57,19 @@ export class Permissions {
 
   /** A shipped case is trusted for its modules as shipped, not for texts that stand in for them. */
   isTrusted(casePath: string, replacedFiles: string[]): boolean {
-    if (this.settings.values.trustedFolders.includes(folderOf(casePath))) return true;
-    return isShipped(casePath) && replacedFiles.every((path) => PLAIN_SOURCE.test(path));
+    const folder = trustFolderOf(casePath);
+    if (this.settings.values.trustedFolders.includes(folder)) return true;
+    return (
+      isInside(join(PACKAGE_ROOT, 'fixtures'), folder) &&
+      replacedFiles.every((path) => PLAIN_SOURCE.test(path))
+    );
   }
 
   async confirmTrust(casePath: string): Promise<boolean> {
     const trusted = await this.window.confirm(
       `Run the code that ${plainText(basename(casePath))} loads?`,
       'This case has a TypeScript module, which can do anything that you can do on this ' +
-        `computer. Your answer holds for every case in this folder:\n\n${plainText(folderOf(casePath))}`,
+        `computer. Your answer holds for every case in this folder:\n\n${plainText(trustFolderOf(casePath))}`,
       'Trust Folder',
     );
     if (trusted) await this.trust(casePath);
@@ -69,7 +77,7 @@ export class Permissions {
   }
 
   trust(casePath: string): Promise<void> {
-    const folders = new Set(this.settings.values.trustedFolders).add(folderOf(casePath));
+    const folders = new Set(this.settings.values.trustedFolders).add(trustFolderOf(casePath));
     return this.settings.update({ trustedFolders: [...folders] });
   }
 

@@ -1,3 +1,4 @@
+import { plainText as visible } from '../../core/plain-text';
 import type { Row } from '../../core/protocol/result';
 
 /** As few characters as tell the value, for axes and legends. Figures in tables use `number-text`. */
@@ -11,12 +12,7 @@ export function brief(value: number): string {
 export const duration = (ms: number): string =>
   ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 
-/** Spells out control and direction characters, so that a name cannot pose as another. */
-export const visible = (name: string): string =>
-  name.replace(
-    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+export { visible };
 
 export function rowName({ stage, tensor, arm }: Row): string {
   const parts = [arm, stage === tensor ? null : stage, tensor];

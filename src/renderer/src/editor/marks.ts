@@ -35,26 +35,30 @@ function markerOf(model: Model, { kind, message, line = 1, column }: Finding) {
   };
 }
 
-function decorationOf(model: Model, mark: Decoration): monaco.editor.IModelDeltaDecoration {
-  return {
-    range: model.validateRange(new monaco.Range(mark.line, 1, mark.endLine ?? mark.line, Infinity)),
-    options: {
-      isWholeLine: mark.lineClass !== undefined,
-      showIfCollapsed: true,
-      className: mark.lineClass,
-      inlineClassName: mark.textClass,
-      glyphMarginClassName: mark.glyphClass,
-      glyphMarginHoverMessage: mark.hover === undefined ? null : asPlainText(mark.hover),
-      after:
-        mark.after === undefined
-          ? null
-          : {
-              content: `  ${mark.after.replaceAll('\n', ' ')}`,
-              inlineClassName: 'text-after',
-              cursorStops: monaco.editor.InjectedTextCursorStops.None,
-            },
-    },
+function decorationsOf(model: Model, mark: Decoration): monaco.editor.IModelDeltaDecoration[] {
+  const lines = new monaco.Range(mark.line, 1, mark.endLine ?? mark.line, Infinity);
+  const range = model.validateRange(lines);
+  const after = mark.after !== undefined && {
+    content: `  ${mark.after.replaceAll('\n', ' ')}`,
+    inlineClassName: 'text-after',
+    cursorStops: monaco.editor.InjectedTextCursorStops.None,
   };
+  const onText = {
+    isWholeLine: mark.lineClass !== undefined,
+    showIfCollapsed: true,
+    className: mark.lineClass,
+    inlineClassName: mark.textClass,
+    after: after || null,
+  };
+  const inGutter = {
+    glyphMarginClassName: mark.glyphClass,
+    glyphMarginHoverMessage: mark.hover === undefined ? null : asPlainText(mark.hover),
+  };
+  // A gutter mark over the whole line would be repeated wherever the line wraps.
+  return [
+    { range, options: onText },
+    { range: range.collapseToStart(), options: inGutter },
+  ];
 }
 
 /** Keeps a model's markers in step with the findings, and its decorations with the features. */
@@ -75,7 +79,7 @@ export function showMarks(model: Model, path: string): void {
     const own = decorations.value.filter(({ file }) => file === path);
     ids = model.deltaDecorations(
       ids,
-      own.map((mark) => decorationOf(model, mark)),
+      own.flatMap((mark) => decorationsOf(model, mark)),
     );
   });
 }

@@ -12,10 +12,10 @@ import { palette } from '../theme/palette';
 const MAX_POINTS = 4000;
 const CROWDED_NAMES = 60;
 
-const { spans = [] } = defineProps<{
+const { marked } = defineProps<{
   label: string;
-  /** Pairs of row indices to shade between. */
-  spans?: [from: number, to: number][];
+  /** A row to point out with a vertical line. */
+  marked?: { row: number; label: string };
 }>();
 
 const table = useTableStore();
@@ -33,7 +33,7 @@ const range = computed(() => {
 });
 
 const option = computed<EChartsOption>(() => {
-  const { accent, fail, muted, text, controlLine, hover } = palette.value;
+  const { accent, fail, muted, text, controlLine } = palette.value;
   const { min, max } = range.value;
   const places = new Map(names.value.map((name, place) => [name, place]));
   const placeOf = (index: number) => places.get(rowName(table.rows[index])) ?? 0;
@@ -72,9 +72,11 @@ const option = computed<EChartsOption>(() => {
     lineStyle: { type: 'dashed', width: 1 },
     endLabel: { show: true, formatter: 'limit', color: muted, fontSize: 11, distance: 4 },
     data: own.map((index) => [placeOf(index), table.rows[index].limit.relL1 || null]),
-    markArea: {
-      itemStyle: { color: hover },
-      data: spans.map(([from, to]) => [{ xAxis: placeOf(from) }, { xAxis: placeOf(to) }]),
+    markLine: marked && {
+      symbol: 'none',
+      lineStyle: { type: 'dotted', color: muted },
+      label: { formatter: marked.label, position: 'insideStartTop', color: muted, fontSize: 11 },
+      data: [{ xAxis: placeOf(marked.row) }],
     },
   };
 

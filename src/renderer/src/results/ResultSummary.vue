@@ -11,7 +11,7 @@ const table = useTableStore();
 const sentence = computed(() => {
   const { result, stepName, stale, running } = table.source;
   if (!result) return '';
-  if (stale) return running ? 'Running the new text…' : 'The inputs have changed since this run';
+  if (stale) return running ? 'Running again…' : 'The inputs have changed since this run';
   if (result.verdict !== table.verdict) return 'The numbers match, but the kernel has a fault';
   return summaryOf(result, stepName);
 });

@@ -46,8 +46,12 @@ const sentences = computed(() => {
     <h2 v-else-if="couldNotRun">Could not run</h2>
     <FindingList :findings="findings" />
     <p v-if="row" :class="{ muted: findings.length > 0 }">{{ sentences }}</p>
-    <p v-if="couldNotRun && table.showsCase">
-      <CommandButton v-if="run.last?.needsTrust" command="run.trust" class="primary" />
+    <p v-if="couldNotRun">
+      <CommandButton
+        v-if="table.showsCase && run.last?.needsTrust"
+        command="run.trust"
+        class="primary"
+      />
       <CommandButton v-else-if="!findings.some(({ line }) => line)" command="run.again" />
     </p>
   </div>

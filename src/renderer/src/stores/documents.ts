@@ -13,6 +13,8 @@ export interface TextDocument {
   /** What the file held when the unsaved edit began. */
   base: string | null;
   shipped: boolean;
+  /** When the file was last written before it was loaded. */
+  changedAtMs?: number;
 }
 
 export const isDirty = ({ text, onDisk }: TextDocument): boolean => text !== (onDisk ?? '');
@@ -31,9 +33,9 @@ export const useDocumentStore = defineStore('documents', () => {
   /** A file that does not exist yet loads as an empty text. */
   async function load(path: string): Promise<TextDocument> {
     if (!all.has(path)) {
-      const { text, shipped } = await desktop.readText(path);
+      const { text, ...facts } = await desktop.readText(path);
       if (!all.has(path))
-        all.set(path, { path, text: text ?? '', onDisk: text, base: text, shipped });
+        all.set(path, { path, text: text ?? '', onDisk: text, base: text, ...facts });
     }
     return all.get(path) as TextDocument;
   }

@@ -11,7 +11,7 @@ import type {
 } from '../../../core/protocol/run';
 import { engine } from '../bridge';
 import { kept } from '../shell/session';
-import { isDirty, useDocumentStore } from './documents';
+import { useDocumentStore } from './documents';
 import { useTabStore } from './tabs';
 
 const LANE = 'window';
@@ -83,15 +83,16 @@ export const useRunStore = defineStore('run', () => {
   async function textsOf(
     files: string[],
     atStart: Map<string, string>,
+    startedAtMs: number,
   ): Promise<Record<string, string>> {
     await Promise.allSettled(files.map((file) => documents.load(file)));
+    const held = files.flatMap((file) => documents.all.get(file) ?? []);
+    // There is no telling whether the engine read such a file before or after it was written.
+    if (held.some(({ path, changedAtMs = 0 }) => !atStart.has(path) && changedAtMs > startedAtMs))
+      diskRevision.value++;
     return Object.fromEntries(
-      files.flatMap((file) => {
-        const document = documents.all.get(file);
-        if (!document) return [];
-        return [[file, atStart.get(file) ?? (isDirty(document) ? document.onDisk : document.text)]];
-      }),
-    ) as Record<string, string>;
+      held.map(({ path, base }) => [path, atStart.get(path) ?? base ?? '']),
+    );
   }
 
   const failed = (result: Result): Omit<RunReport, 'outline'> & { outline?: CaseOutline } => ({
@@ -118,7 +119,11 @@ export const useRunStore = defineStore('run', () => {
       .catch((error: unknown) => failed(errorResult(findingsOf(error))));
     if (number !== newest) return;
     const reached = mergeOutline(outline.value, read, report.result);
-    const texts = await textsOf([start.request.case, ...(reached?.textFiles ?? [])], atStart);
+    const texts = await textsOf(
+      [start.request.case, ...(reached?.textFiles ?? [])],
+      atStart,
+      start.startedAtMs,
+    );
     if (number !== newest) return;
 
     outline.value = reached;

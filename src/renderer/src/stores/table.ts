@@ -17,6 +17,7 @@ export interface TableSource {
   /** `result` no longer matches the inputs. */
   stale: boolean;
   running: boolean;
+  rerun: () => Promise<void>;
 }
 
 const nameOf = ({ arm, stage, tensor }: Row): string => JSON.stringify([arm, stage, tensor]);
@@ -36,6 +37,7 @@ export const useTableStore = defineStore('table', () => {
         stepName: run.outline?.stepName ?? 'step',
         stale: run.stale,
         running: run.running,
+        rerun: () => run.run({ fresh: true }),
       },
   );
   const shown = computed(() => source.value.shown);

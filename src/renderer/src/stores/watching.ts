@@ -1,21 +1,23 @@
-import { computed, shallowReactive, watch } from 'vue';
+import { shallowReactive, watch } from 'vue';
 import { desktop, onDesktop } from '../bridge';
 
 interface Interest {
   paths: () => string[];
-  /** When these files were last read. */
-  sinceMs: () => number;
+  /** When a file was last read. A write since then counts as a change. */
+  sinceMs: (path: string) => number;
 }
 
 const interests = shallowReactive<Interest[]>([]);
-const watched = computed(() => [...new Set(interests.flatMap(({ paths }) => paths()))]);
 
-watch(watched, (paths, before) => {
-  const known = new Set(before);
-  const widened = interests.filter((interest) => interest.paths().some((path) => !known.has(path)));
-  if (widened.length === 0 && paths.length === before.length) return;
-  void desktop.watch(paths, Math.min(Date.now(), ...widened.map(({ sinceMs }) => sinceMs())));
-});
+watch(
+  () => JSON.stringify(interests.map(({ paths }) => paths())),
+  () => {
+    const times = interests.flatMap(({ paths, sinceMs }) =>
+      paths().map((path) => [path, sinceMs(path)] as const),
+    );
+    void desktop.watch(Object.fromEntries(times));
+  },
+);
 
 /** Calls back when one of these files is written, made or removed. For a feature's set-up. */
 export function watchFiles(interest: Interest, changed: (path: string) => unknown): void {

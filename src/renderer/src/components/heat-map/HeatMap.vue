@@ -48,7 +48,7 @@ const wanted = computed(() => {
   const size = { width: Math.min(across, span(columns)), height: Math.min(down, span(rows)) };
   return { source: props.tile, request: { rows, columns, ...size } };
 });
-const loaded = shallowRef<{ area: Area; tile: Tile }>();
+const loaded = shallowRef<{ area: Area; tile: Tile; source: unknown; scale: ColorScale }>();
 const problem = shallowRef('');
 
 /** Past the asked area where the last pixel is only partly filled. The chart clips that. */
@@ -68,7 +68,9 @@ async function load(): Promise<void> {
   isLoading = true;
   try {
     const tile = await asked.source(asked.request);
-    if (asked.source === props.tile) loaded.value = { area: coveredBy(tile, asked.request), tile };
+    const { tile: source, scale } = props;
+    if (asked.source === source)
+      loaded.value = { area: coveredBy(tile, asked.request), tile, source, scale };
     problem.value = '';
   } catch (error) {
     loaded.value = undefined;
@@ -79,13 +81,13 @@ async function load(): Promise<void> {
 }
 watch(wanted, load);
 
-const picture = computed(
-  () =>
-    loaded.value && {
-      area: loaded.value.area,
-      canvas: paint(loaded.value.tile, props.scale, palette.value, plotPx.value),
-    },
-);
+const picture = computed(() => {
+  if (!loaded.value) return undefined;
+  const { area: covered, tile, source } = loaded.value;
+  // Until the new data's tile arrives, the old one keeps the scale that names its classes.
+  const scale = source === props.tile ? props.scale : loaded.value.scale;
+  return { area: covered, canvas: paint(tile, scale, palette.value, plotPx.value) };
+});
 const option = computed<EChartsOption>(() =>
   mapOption(area.value, margins.value, picture.value, props.marks ?? [], cell.value),
 );

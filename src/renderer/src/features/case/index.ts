@@ -6,6 +6,7 @@ import type { Feature } from '../../shell/feature';
 import { notify } from '../../shell/notices';
 import { useDocumentStore } from '../../stores/documents';
 import { useRunStore } from '../../stores/run';
+import { useTableStore } from '../../stores/table';
 import { watchFiles } from '../../stores/watching';
 import { openCaptures } from './captures';
 import { followSelection, stageMarks } from './editor-link';
@@ -16,6 +17,7 @@ import TensorList from './TensorList.vue';
 
 export default function caseFeature(): Feature {
   const run = useRunStore();
+  const table = useTableStore();
   const documents = useDocumentStore();
 
   async function askTrust(): Promise<void> {
@@ -56,8 +58,8 @@ export default function caseFeature(): Feature {
         menu: 'Run',
         group: 3,
         button: { icon: Play, label: 'Run' },
-        enabled: () => run.casePath !== null,
-        run: () => run.run({ fresh: true }),
+        enabled: () => table.source.id !== '',
+        run: () => table.source.rerun(),
       },
       {
         id: 'run.stop',

@@ -43,7 +43,7 @@ export default function files(): Feature {
   }
 
   // A text that the window holds is compared with the file, so a needless look costs nothing.
-  watchFiles({ paths: () => [...documents.all.keys()], sinceMs: () => Date.now() - 5000 }, (path) =>
+  watchFiles({ paths: () => [...documents.all.keys()], sinceMs: () => 0 }, (path) =>
     documents.reload(path),
   );
 

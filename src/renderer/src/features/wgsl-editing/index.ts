@@ -43,6 +43,13 @@ const EDITOR_ACTIONS: Pick<Command, 'id' | 'title' | 'key' | 'menu' | 'group'>[]
     menu: 'Go',
     group: 3,
   },
+  {
+    id: 'editor.action.toggleTabFocusMode',
+    title: 'Toggle Tab Moves Focus',
+    key: 'Ctrl+M',
+    menu: 'Edit',
+    group: 4,
+  },
 ];
 
 export default function wgslEditing(): Feature {

@@ -1,0 +1,65 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InputError, KernelscopeError } from '../../../core/errors';
+import type { EngineContext } from '../../engine/context';
+import { PACKAGE_ROOT } from '../../engine/installation';
+import { electronArguments, electronBinary } from '../../runtime';
+import { EXIT_CODES, type CommandAction, type Outcome } from '../command';
+
+const QUOTED_LOG_CHARACTERS = 600;
+
+const hasDisplay = (): boolean =>
+  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+async function runInTerminal(context: EngineContext, paths: string[]): Promise<Outcome> {
+  console.error('There is no display, so the table is printed here.');
+  const [{ default: run }, { shippedCases }] = await Promise.all([
+    import('./run'),
+    import('../../engine/run/shipped'),
+  ]);
+  const featured = () => shippedCases().flatMap(({ path, featured }) => (featured ? path : []));
+  return run(context, paths.length > 0 ? paths : featured(), {});
+}
+
+/** Returns when the window closes, or once a window that is already open has taken the files. */
+async function showWindow(paths: string[]): Promise<void> {
+  const binary = electronBinary();
+  if (binary === undefined) {
+    const message =
+      'The window needs Electron, whose binary is not installed. Run "npx install-electron". Every other command works without it.';
+    throw new KernelscopeError({ kind: 'device', message });
+  }
+  // An editor's terminal may set ELECTRON_RUN_AS_NODE, which would start no window.
+  const env = {
+    ...process.env,
+    KERNELSCOPE_NODE: process.execPath,
+    ELECTRON_RUN_AS_NODE: undefined,
+  };
+  const words = [...electronArguments(binary), PACKAGE_ROOT, ...paths.map((path) => resolve(path))];
+  const child = spawn(binary, words, { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  // Chromium's log is noise unless it fails to start.
+  let log = '';
+  child.stderr.on('data', (text) => (log = (log + String(text)).slice(-QUOTED_LOG_CHARACTERS)));
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => child.kill());
+  await once(child, 'exit');
+  if (child.exitCode === 0 || child.killed) return;
+  const ending = child.signalCode ?? `exit code ${child.exitCode ?? ''}`;
+  const message = `The window ended (${ending}). ${log.trim().split('\n').slice(-3).join(' ')}`;
+  throw new KernelscopeError({ kind: 'device', message });
+}
+
+const open: CommandAction<unknown> = async (context, paths) => {
+  // This is the default command, so a mistyped command arrives here as a file.
+  const missing = paths.find((path) => !existsSync(path));
+  if (missing !== undefined) {
+    const remedy = '"kernelscope --help" lists the commands.';
+    throw new InputError({ file: missing, problem: 'no such file or command', remedy });
+  }
+  if (!hasDisplay()) return runInTerminal(context, paths);
+  await showWindow(paths);
+  return { exitCode: EXIT_CODES.pass, json: { version: 1, opened: paths }, text: () => '' };
+};
+
+export default open;

@@ -1,0 +1,85 @@
+import { GitCompareArrows } from '@lucide/vue';
+import { defineAsyncComponent } from 'vue';
+import { fileName } from '../../../../core/errors';
+import type { PickRequest } from '../../../../core/protocol/desktop';
+import { desktop } from '../../bridge';
+import type { Feature } from '../../shell/feature';
+import { useTabStore } from '../../stores/tabs';
+import { watchFiles } from '../../stores/watching';
+import { useDiffStore } from './store';
+
+/** A drop has no order, so a name is the only sign of which side is trusted. */
+const REFERENCE_NAME = /(?<![a-z])(ref|reference|want|expected|gold|golden|baseline)(?![a-z])/i;
+
+export default function diff(): Feature {
+  const tabs = useTabStore();
+  const diffs = useDiffStore();
+
+  function open(got: string, ref: string): void {
+    const id = `diff ${JSON.stringify([got, ref].sort())}`;
+    const title = `${fileName(got)} ↔ ${fileName(ref)}`;
+    const request = diffs.requestOf(id) ?? { got, ref };
+    tabs.open({ id, kind: 'diff', title, tooltip: `${got} and ${ref}`, props: { id, request } });
+    if (diffs.byTab.has(id)) void diffs.compare(id);
+  }
+
+  async function pickTwo(pick: PickRequest['pick']): Promise<void> {
+    const got = (await desktop.pickPaths({ title: 'The Dump to Check', pick })).at(0);
+    const ref = got && (await desktop.pickPaths({ title: 'The Reference', pick })).at(0);
+    if (got && ref) open(got, ref);
+  }
+
+  function sidesOf(id: string): string[] {
+    const request = diffs.requestOf(id);
+    return request ? [request.got, request.ref] : [];
+  }
+  watchFiles(
+    {
+      paths: () => [...diffs.byTab.keys()].flatMap(sidesOf),
+      sinceMs: () =>
+        Math.max(...[...diffs.byTab.values()].map(({ startedAtMs = 0 }) => startedAtMs)),
+    },
+    (path) => [...diffs.byTab.keys()].filter((id) => sidesOf(id).includes(path)).map(diffs.compare),
+  );
+
+  return {
+    views: [
+      {
+        kind: 'diff',
+        icon: GitCompareArrows,
+        component: defineAsyncComponent(() => import('./DiffView.vue')),
+        table: diffs.tableOf,
+      },
+    ],
+    commands: [
+      {
+        id: 'diff.files',
+        title: 'Compare Two Files…',
+        menu: 'File',
+        group: 3,
+        run: () => pickTwo('file'),
+      },
+      {
+        id: 'diff.folders',
+        title: 'Compare Two Folders…',
+        menu: 'File',
+        group: 3,
+        run: () => pickTwo('folder'),
+      },
+    ],
+    openers: [
+      {
+        order: 70,
+        open(entries) {
+          if (entries.length !== 2) return false;
+          const isReference = (path: string) => Number(REFERENCE_NAME.test(fileName(path)));
+          const [got, ref] = entries
+            .map(({ path }) => path)
+            .sort((a, b) => isReference(a) - isReference(b));
+          open(got, ref);
+          return true;
+        },
+      },
+    ],
+  };
+}

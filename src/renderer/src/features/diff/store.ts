@@ -1,0 +1,59 @@
+import { defineStore } from 'pinia';
+import { shallowReactive } from 'vue';
+import { findingsOf } from '../../../../core/errors';
+import type { DiffReport, DiffRequest } from '../../../../core/protocol/diff';
+import { errorResult } from '../../../../core/protocol/result';
+import { engine } from '../../bridge';
+import type { TableSource } from '../../stores/table';
+import { useTabStore } from '../../stores/tabs';
+
+interface Comparison {
+  last?: DiffReport;
+  /** The last report that had rows. They stay on show, as stale, beside an error. */
+  shown?: DiffReport;
+  /** Set while a newer request is under way. */
+  pending?: symbol;
+  startedAtMs?: number;
+}
+
+const failedReport = (error: unknown): DiffReport => ({
+  runId: '',
+  result: { ...errorResult(findingsOf(error)), largestJump: null, details: [] },
+  order: 'natural',
+  elapsedMs: 0,
+});
+
+/** One comparison per diff tab. The request is the tab's props, so it is restored with the tab. */
+export const useDiffStore = defineStore('diff', () => {
+  const tabs = useTabStore();
+  const byTab = shallowReactive(new Map<string, Comparison>());
+
+  const requestOf = (id: string) =>
+    tabs.all.find((tab) => tab.id === id)?.props?.request as DiffRequest | undefined;
+
+  async function compare(id: string): Promise<void> {
+    const request = requestOf(id);
+    if (!request) return;
+    const [pending, startedAtMs] = [Symbol(), Date.now()];
+    byTab.set(id, { ...byTab.get(id), pending, startedAtMs });
+    const last = await engine.diff({ ...request, lane: id }).catch(failedReport);
+    const before = byTab.get(id);
+    if (before?.pending !== pending) return;
+    const shown = last.result.verdict === 'error' ? (before.shown ?? last) : last;
+    byTab.set(id, { last, shown, startedAtMs });
+  }
+
+  async function forget(id: string): Promise<void> {
+    byTab.delete(id);
+    await engine.stop(id);
+  }
+
+  function tableOf(id: string): TableSource {
+    const { last, shown, pending } = byTab.get(id) ?? {};
+    const running = pending !== undefined;
+    const rerun = () => compare(id);
+    return { id, result: last?.result, shown, stepName: 'step', stale: running, running, rerun };
+  }
+
+  return { byTab, requestOf, compare, forget, tableOf };
+});
