@@ -139,7 +139,9 @@ export class App {
     await this.editor.locator('.native-edit-context').first().focus();
     await keyboard.press('ControlOrMeta+Home');
     await keyboard.press('ControlOrMeta+F');
-    await this.editor.getByRole('textbox', { name: 'Find', exact: true }).fill(text);
+    // Monaco selects a match only when the text in the box changes.
+    for (const typed of ['', text])
+      await this.editor.getByRole('textbox', { name: 'Find', exact: true }).fill(typed);
     await expect(this.editor.locator('.matchesCount')).toHaveText(/^1 of/);
     await keyboard.press('Escape');
   }

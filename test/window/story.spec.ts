@@ -69,7 +69,6 @@ test('from a first start to the stage that goes wrong, and back', async ({ launc
     await expect(app.summary).toContainText('First at gate, token 0');
     await expect(selected).toHaveText('gate');
     await expect(app.editor.locator('.glyph-fail')).toBeVisible();
-    await page.keyboard.press('F6');
     await expect(app.table.locator('[role="gridcell"].flag')).toHaveText(flags);
   });
 

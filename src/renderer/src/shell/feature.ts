@@ -1,4 +1,4 @@
-import type { Component } from 'vue';
+import { shallowReactive, type Component } from 'vue';
 import type { MenuName, PathEntry } from '../../../core/protocol/desktop';
 import type { Finding, Row } from '../../../core/protocol/result';
 import type { EditorContext } from '../editor/context';
@@ -102,7 +102,8 @@ export interface Feature {
   editor?: (() => Promise<{ default: (context: EditorContext) => void }>)[];
 }
 
-const features: Feature[] = [];
+/** Reactive, because a store may look at the list while features are still joining it. */
+const features = shallowReactive<Feature[]>([]);
 
 export function contribute(feature: Feature): void {
   features.push(feature);
