@@ -84,8 +84,13 @@ const CONSTANTS = new Map([
 
 type Evaluate = () => number;
 
+/** A define such as `8u` stays text for the shader, and is a number all the same. */
+const TYPED_LITERAL = /^(0x[\da-f]+)[iu]$|^(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)[iufh]$/i;
+
 function compileName(name: string, scope: Scope): Evaluate {
-  const value = scope.value(name) ?? CONSTANTS.get(name);
+  const given = scope.value(name) ?? CONSTANTS.get(name);
+  const digits = typeof given === 'string' && TYPED_LITERAL.exec(given)?.slice(1).join('');
+  const value = digits ? Number(digits) : given;
   if (typeof value === 'function') return value;
   if (typeof value === 'number') return () => value;
   throw new ExpressionError(
