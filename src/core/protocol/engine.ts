@@ -1,3 +1,4 @@
+import type { BindingApi } from './binding';
 import type { CaptureApi } from './capture';
 import type { DetailApi } from './detail';
 import type { DiffApi } from './diff';
@@ -9,7 +10,8 @@ import type { SanitizerApi } from './sanitizer';
 export const PROTOCOL_VERSION = 1;
 
 /** Everything that a front can ask of the engine. Arguments and results are plain data. */
-export interface Engine extends RunApi, DetailApi, DiffApi, CaptureApi, SanitizerApi, ProbeApi {}
+export interface Engine
+  extends RunApi, DetailApi, DiffApi, CaptureApi, SanitizerApi, ProbeApi, BindingApi {}
 
 export interface Progress {
   lane: string;

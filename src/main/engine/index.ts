@@ -1,4 +1,5 @@
 import type { Engine } from '../../core/protocol/engine';
+import { bindingApi } from './binding';
 import { captureApi } from './capture';
 import type { EngineContext } from './context';
 import { detailApi } from './detail';
@@ -14,4 +15,5 @@ export const createEngine = (context: EngineContext): Engine => ({
   ...captureApi(context),
   ...sanitizerApi(context),
   ...probeApi(context),
+  ...bindingApi(context),
 });
