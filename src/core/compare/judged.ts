@@ -10,10 +10,8 @@ export async function* judgedChunks(
   signal?: AbortSignal,
 ): AsyncGenerator<Chunk> {
   const scanner = new Scanner(job, signal);
-  for (const block of blocks) {
-    for (const { tile } of margins.tiles) {
-      const part = overlap(tile, block);
-      if (part) yield* scanner.judged(margins.scales(tile, isDistribution), part);
-    }
+  for (const { tile } of margins.tiles) {
+    const parts = blocks.flatMap((block) => overlap(tile, block) ?? []);
+    if (parts.length > 0) yield* scanner.judged(margins.scales(tile, isDistribution), parts);
   }
 }

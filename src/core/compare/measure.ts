@@ -145,12 +145,12 @@ async function measureJob(
 const defaultsUndecided = ({ rules }: Job, { sum }: Totals): boolean =>
   sum.excess <= rules.relative * sum.weight;
 
-/** Undefined where the shapes do not fit. */
+/** Undefined where the shapes do not fit. Other `rules` judge a copy that is held in wider types. */
 export async function measure(
   pair: Pair,
   options: CompareOptions = {},
+  rules = resolveRules(pair.got.dtype, pair.ref.dtype, pair.limits),
 ): Promise<Measurement | undefined> {
-  const rules = resolveRules(pair.got.dtype, pair.ref.dtype, pair.limits);
   const shape = commonShape(pair.got.shape, pair.ref.shape);
   if (!shape) return undefined;
   checkCompanions(pair, shape);

@@ -32,6 +32,7 @@ export async function changedEncodings({ job, totals }: Measurement): Promise<Mi
       if (cellMarks?.some((mark) => mark !== MARK.compared)) continue;
       changed.count++;
       changed.first = Math.min(changed.first, flat);
+      changed.last = flat;
     }
   }
   return changed;

@@ -60,12 +60,14 @@ export class Scanner {
     return found;
   }
 
-  /** Goes through a part of a tile with every rule applied. Each chunk replaces the last. */
-  async *judged(kept: KeptScales, part: Block): AsyncGenerator<Chunk> {
+  /** Goes through parts of a tile with every rule applied. Each chunk replaces the last. */
+  async *judged(kept: KeptScales, parts: Block[]): AsyncGenerator<Chunk> {
     const scales = await this.#complete(kept);
-    for await (const chunk of this.#chunks(part)) {
-      chunk.markOutliers(scales);
-      yield chunk;
+    for (const part of parts) {
+      for await (const chunk of this.#chunks(part)) {
+        chunk.markOutliers(scales);
+        yield chunk;
+      }
     }
   }
 

@@ -49,15 +49,18 @@ export function tallyMismatches(chunk: Chunk, into: Mismatches): void {
   const { states, deltas, length } = chunk;
   let count = 0;
   let first = -1;
+  let last = -1;
   let worst = -1;
   for (let at = 0; at < length; at++) {
     if (states[at] < ELEMENT_STATE.mismatch) continue;
+    last = at;
     if (count++ === 0) first = worst = at;
     else if (Math.abs(deltas[at]) > Math.abs(deltas[worst])) worst = at;
   }
   if (count === 0) return;
   into.count += count;
   into.first = Math.min(into.first, chunk.flatIndex(first));
+  into.last = Math.max(into.last, chunk.flatIndex(last));
   const peak = { error: Math.abs(deltas[worst]), at: chunk.flatIndex(worst) };
   into.worst = higherPeak(into.worst, peak);
 }

@@ -13,14 +13,21 @@ export const higherPeak = (a: Peak, b: Peak): Peak =>
 export interface Mismatches {
   count: number;
   first: number;
+  last: number;
   worst: Peak;
 }
 
-export const noMismatches = (): Mismatches => ({ count: 0, first: Infinity, worst: NO_PEAK });
+export const noMismatches = (): Mismatches => ({
+  count: 0,
+  first: Infinity,
+  last: -Infinity,
+  worst: NO_PEAK,
+});
 
 export function addMismatches(into: Mismatches, part: Mismatches): void {
   into.count += part.count;
   into.first = Math.min(into.first, part.first);
+  into.last = Math.max(into.last, part.last);
   into.worst = higherPeak(into.worst, part.worst);
 }
 

@@ -15,6 +15,8 @@ export interface DiffRequest extends OpenOptions {
   ignore?: string[];
   /** Treats every tensor as logits, and compares this many of each line's highest. */
   topK?: number;
+  /** False leaves out the search for causes. */
+  causes?: boolean;
   /** A newer request in the same lane supersedes this one, and `stop(lane)` ends it. */
   lane?: string;
 }

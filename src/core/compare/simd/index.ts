@@ -26,7 +26,7 @@ const AREAS = {
   columnZeros: area(4 * TILE_ELEMENTS),
 };
 
-function fitsF32(dtype: Dtype): boolean {
+export function fitsF32(dtype: Dtype): boolean {
   const { kind, blockBytes } = DTYPES[dtype];
   return kind === 'block' || blockBytes <= (kind === 'int' ? 2 : 4);
 }
@@ -139,10 +139,11 @@ export class SimdPass {
   }
 
   #finish(into: Mismatches): void {
-    const { mismatches, firstMismatch, worstMismatch, worstMismatchAt } = this.#wasm;
+    const { mismatches, firstMismatch, lastMismatch, worstMismatch, worstMismatchAt } = this.#wasm;
     if (mismatches.value > 0) {
       const worst = { error: worstMismatch.value, at: worstMismatchAt.value };
-      addMismatches(into, { count: mismatches.value, first: firstMismatch.value, worst });
+      const [first, last] = [firstMismatch.value, lastMismatch.value];
+      addMismatches(into, { count: mismatches.value, first, last, worst });
     }
     spares.push(this);
   }

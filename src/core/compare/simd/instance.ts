@@ -42,6 +42,7 @@ export const EXTREMES = [
   'firstNonFinite',
   'mismatches',
   'firstMismatch',
+  'lastMismatch',
   'worstMismatch',
   'worstMismatchAt',
 ] as const;

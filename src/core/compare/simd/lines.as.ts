@@ -308,6 +308,15 @@ export function findFlag(flags: usize, least: u32, most: u32): usize {
   return at;
 }
 
+/** The offset of the last flag. There must be one. */
+export function findLastFlag(flags: usize, bytes: usize): usize {
+  let at = bytes - 16;
+  while (!v128.any_true(v128.load(flags + at))) at -= 16;
+  at += 12;
+  while (load<u32>(flags + at) === 0) at -= 4;
+  return at;
+}
+
 /** The offset of the first element whose error has these bits. There must be one. */
 export function findError(got: usize, ref: usize, bits: u32): usize {
   let at: usize = 0;

@@ -52,6 +52,7 @@ export let largestErrorAt: f64 = 0;
 export let firstNonFinite: f64 = 0;
 export let mismatches: f64 = 0;
 export let firstMismatch: f64 = 0;
+export let lastMismatch: f64 = 0;
 export let worstMismatch: f64 = 0;
 export let worstMismatchAt: f64 = 0;
 
@@ -68,6 +69,7 @@ function tallyFlags(got: usize, ref: usize, bytes: usize, flat: f64): void {
     worstMismatch = errorAt(got, ref, at);
     worstMismatchAt = flat + f64(at / 4);
   }
+  lastMismatch = flat + f64(line.findLastFlag(flags, bytes) / 4);
   mismatches += found;
   memory.fill(flags, 0, bytes);
 }

@@ -5,10 +5,12 @@ import { EXIT_CODES, type CommandAction } from '../command';
 import { diffText } from '../diff-text';
 import { openOptions, type RawFlags } from '../raw-flags';
 
-export type DiffOptions = Limits & RawFlags & Pick<DiffRequest, 'map' | 'only' | 'ignore' | 'topK'>;
+export type DiffOptions = Limits &
+  RawFlags &
+  Pick<DiffRequest, 'map' | 'only' | 'ignore' | 'topK' | 'causes'>;
 
 const diff: CommandAction<DiffOptions> = async (context, [got, ref], options) => {
-  const { map, only, ignore, topK } = options;
+  const { map, only, ignore, topK, causes } = options;
   const { precision, relL1, atol, rtol, ulp, nmse, exact, preset } = options;
   const { nonFinite, subnormals, zeros } = options;
   const limits = {
@@ -24,7 +26,7 @@ const diff: CommandAction<DiffOptions> = async (context, [got, ref], options) =>
     subnormals,
     zeros,
   };
-  const request = { got, ref, limits, map, only, ignore, topK, ...openOptions(options) };
+  const request = { got, ref, limits, map, only, ignore, topK, causes, ...openOptions(options) };
   const { result } = await diffApi(context).diff(request);
   return { exitCode: EXIT_CODES[result.verdict], json: result, text: () => diffText(result) };
 };

@@ -26,6 +26,7 @@ const declare: CommandDeclaration = (define) => {
     )
     .option('--ignore <pattern>', 'leave out names that match (repeatable)', repeated)
     .option('--top-k <k>', 'treat every tensor as logits, and compare its k highest', amount)
+    .option('--no-causes', 'do not look for the cause of a failing row')
     .optionsGroup('Limits (all that are set must hold):')
     .addOption(
       choice('--precision <type>', 'the type of the arithmetic', 'f32', 'f16', 'bf16', 'q8'),
