@@ -62,6 +62,7 @@ function explain(issue: z.core.$ZodIssue, parent: Place): InputError[] {
       ];
     }
     case 'invalid_union': {
+      if (issue.errors.length === 0) return [place.error({ problem: issue.message })];
       // The branch of the right type knows what is wrong inside the value.
       const branch = issue.errors.find((issues) => !issues.some(isWrongType));
       if (branch) return branch.flatMap((inner) => explain(inner, place));

@@ -1,16 +1,24 @@
+import type { Location } from '../errors';
 import type { Finding } from '../protocol/result';
 import type { Loaded } from './load';
+import type { WaiverSpec } from './schema/waiver';
+
+export type PlacedWaiver = WaiverSpec & { written: Required<Location> };
+
+/** With absolute paths, and with their places in the case. */
+export const placedWaivers = ({ spec, root, host }: Loaded): PlacedWaiver[] =>
+  (spec.waive ?? []).map((waiver, index) => ({
+    ...waiver,
+    ...(waiver.file && { file: host.resolve(root.file, '..', waiver.file) }),
+    written: root.at('waive', index).location(),
+  }));
 
 /** The lines on which a case accepts what the sanitizer finds. */
 export class Waivers {
   readonly all;
 
-  constructor({ spec, root, host }: Loaded) {
-    this.all = (spec.waive ?? []).map((waiver, index) => ({
-      ...waiver,
-      file: waiver.file && host.resolve(root.file, '..', waiver.file),
-      written: root.at('waive', index).location(),
-    }));
+  constructor(loaded: Loaded) {
+    this.all = placedWaivers(loaded).filter((waiver) => waiver.kind !== 'mutant');
   }
 
   /** Either line of a race may be the one that is waived. */

@@ -89,6 +89,15 @@ export function writtenRange(
   };
 }
 
+/** The same, but none where the range starts or ends inside a macro's text. */
+export function writtenExactly(shader: Shader, range: Range): ReturnType<typeof writtenRange> {
+  const cutsMacro = (offset: number): boolean => {
+    const span = shader.spans[spanIndexAt(shader, offset)];
+    return span.replaces !== undefined && span.start < offset;
+  };
+  return cutsMacro(range.start) || cutsMacro(range.end) ? undefined : writtenRange(shader, range);
+}
+
 /** The range as its author wrote it, on one line, for a message. */
 export function writtenText(shader: Shader, range: Range): string {
   const written = writtenRange(shader, range);

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import type { Shard } from '../../core/protocol/shard';
 
 /** What every command that runs a case takes. */
 export interface CaseFlags {
@@ -21,6 +22,15 @@ function seconds(text: string): number {
   if (Number(text) > 0) return Number(text);
   throw new InvalidArgumentError('Give a number of seconds above 0.');
 }
+
+function shard(text: string): Shard {
+  const [index, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).slice(1).map(Number);
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('Write it as I/N, with I from 1 to N.');
+}
+
+export const withShardFlag = (command: Command, items: string): Command =>
+  command.option('--shard <I/N>', `run only part I of N equal parts of the ${items}`, shard);
 
 export const withCaseFlags = (command: Command): Command =>
   command

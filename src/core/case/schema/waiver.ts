@@ -1,9 +1,31 @@
 import { z } from 'zod';
 import { mapping } from '../document';
 
-export const waiverSchema = mapping({
+const sanitizerWaiver = mapping({
   kind: z.enum(['out-of-bounds', 'race']),
   file: z.string().optional().describe("Default: any of the case's kernels."),
   line: z.number().int().min(1),
   reason: z.string().trim().min(1).describe('Why this is no fault.'),
 });
+
+const mutantWaiver = mapping({
+  kind: z.literal('mutant'),
+  file: z.string().min(1),
+  in: z.string().describe('The function or constant that holds the mutant.'),
+  replace: z.string().describe('The code as it is written.'),
+  with: z.string().describe('The code of the mutant. Empty for a dropped statement.'),
+  occurrence: z
+    .number()
+    .int()
+    .min(1)
+    .optional()
+    .describe('Which `replace` of that function. Default: the first.'),
+  reason: z.string().trim().min(1).describe('Why no input could tell the mutant from the kernel.'),
+});
+
+export const waiverSchema = z.discriminatedUnion('kind', [sanitizerWaiver, mutantWaiver], {
+  error: (issue) =>
+    issue.code === 'invalid_union' ? 'expected out-of-bounds, race or mutant' : undefined,
+});
+
+export type WaiverSpec = z.output<typeof waiverSchema>;

@@ -1,0 +1,58 @@
+import { LRUCache } from 'lru-cache';
+import type { Launch } from '../../../core/case/graph';
+import { passesOf } from '../../../core/case/passes';
+import { Observer, type Observation } from '../../../core/wgsl/coverage';
+import { product } from '../../../core/wgsl/rewrite/kernel';
+import { dispatchKey } from '../rewritten/dispatch-key';
+import { Relauncher } from '../rewritten/relauncher';
+import type { Evaluation } from '../run/evaluation';
+
+const observers = new LRUCache<string, Observer>({ max: 128 });
+
+/** One entry for each site, with its highest count. */
+export function merged(observations: Iterable<Observation>): Observation[] {
+  const sites = new Map<string, Observation>();
+  for (const observation of observations) {
+    const { file, start, end, event, count } = observation;
+    const key = `${start} ${end} ${event} ${file}`;
+    if (count > (sites.get(key)?.count ?? -1)) sites.set(key, observation);
+  }
+  return [...sites.values()];
+}
+
+/** Runs launches again with an `Observer` written into them. */
+export class Observing {
+  readonly #relauncher: Relauncher;
+
+  constructor(
+    evaluation: Evaluation,
+    readonly loopLimit?: number,
+  ) {
+    this.#relauncher = new Relauncher(evaluation);
+  }
+
+  /** With a loop limit it stops at the first pass that goes past it, whose outputs may never come. */
+  async of(launch: Launch): Promise<Observation[]> {
+    const observations: Observation[] = [];
+    for (const pass of passesOf(launch)) {
+      observations.push(...(await this.#pass(pass)));
+      if (observations.some(({ count }) => count > (this.loopLimit ?? Infinity))) break;
+    }
+    return observations;
+  }
+
+  async #pass(pass: Launch): Promise<Observation[]> {
+    const relauncher = this.#relauncher;
+    const dispatch = await relauncher.dispatchOf(pass);
+    if (product(dispatch.workgroups) === 0) return [];
+    const key = JSON.stringify([dispatchKey(dispatch), this.loopLimit]);
+    const observer = observers.get(key) ?? new Observer(dispatch, this.loopLimit);
+    observers.set(key, observer);
+    return observer.observe(async (text, extra) => {
+      await relauncher.evaluation.evaluate(
+        [...pass.buffers.values()].filter(({ fromGpu }) => fromGpu),
+      );
+      return relauncher.relaunch(pass)(text, extra);
+    });
+  }
+}
