@@ -1,5 +1,6 @@
-import { suggestName } from '../nearest-name';
+import type { Finding } from '../protocol/result';
 import type { AdapterSetting } from '../protocol/run';
+import { listsArm, planArms, variedParams } from './arms';
 import { changedStages, changedTensors, changedTexts, type Change } from './change';
 import { buildCheck, type Check } from './checks';
 import { Shaders } from './kernel';
@@ -7,8 +8,9 @@ import { OfferedNames } from './kernel-spec';
 import type { Loaded } from './load';
 import { Params } from './params';
 import type { Place } from './place';
+import { checkRequirements, withValues } from './requirements';
 import type { ExpectationSpec } from './schema/stage';
-import { moments, runStage, type ArmContext, type StageRun } from './stage';
+import { moments, runStage, type ArmContext, type StageDefinition, type StageRun } from './stage';
 import { TensorTable } from './tensor-table';
 
 const MAX_STAGE_RUNS = 100_000;
@@ -22,6 +24,10 @@ export interface Blueprint {
   /** By step, then stage, then arm, like `checks`. */
   stages: StageRun[];
   checks: Check[];
+  /** The params under `each` that take several values here. */
+  varied: readonly string[];
+  /** Notes on the stages that say why they were left out. */
+  skipped: Finding[];
 }
 
 export interface BuildSettings {
@@ -59,7 +65,7 @@ class Arm {
     };
     this.stages = changedStages(loaded, changes);
     this.params.checkHeaders();
-    this.params.checkRequirements();
+    checkRequirements(loaded.spec.require, loaded.root, this.params);
     // Whatever nothing uses must still be sound.
     this.params.all();
     for (const name of first.specs.keys()) first.slot(name, loaded.root);
@@ -71,16 +77,17 @@ class Arm {
   }
 
   takesPart({ arms, when = true }: Pick<ExpectationSpec, 'arms' | 'when'>, place: Place): boolean {
-    const known = Object.keys(this.table.loaded.spec.arms ?? {});
-    const stray = arms?.find((name) => !known.includes(name));
-    if (stray !== undefined)
-      throw place
-        .at('arms')
-        .error({ problem: `there is no arm "${stray}"`, remedy: suggestName(stray, known) });
     return (
-      (arms?.includes(this.context.arm ?? '') ?? true) &&
+      listsArm(this.table.loaded, arms, this.context.armName, place) &&
       Boolean(place.at('when').number(when, this.table.scope))
     );
+  }
+
+  /** For a stage that takes no part. One that belongs to other arms is not skipped. */
+  skipNote({ spec: { name, arms, skipped }, place }: StageDefinition): Finding | undefined {
+    if (skipped === undefined || !this.takesPart({ arms }, place)) return undefined;
+    const message = `Stage "${name}" is skipped: ${withValues(skipped, this.table.scope)}.`;
+    return { kind: 'note', message, stage: name, ...place.at('when').location() };
   }
 }
 
@@ -88,7 +95,7 @@ function applies(arm: Arm, stage: StageRun, name: string, spec: ExpectationSpec)
   const { table, place } = stage;
   const other = spec.ref ?? spec.differs;
   const isOwnArm =
-    typeof other === 'object' && other.arm !== undefined && other.arm === arm.context.arm;
+    typeof other === 'object' && other.arm !== undefined && other.arm === arm.context.armName;
   if (isOwnArm || !arm.takesPart(spec, place.at('expect', name))) return false;
   if (!stage.fused) return true;
   const { tensor = name } = spec;
@@ -105,18 +112,14 @@ export function buildBlueprint(
 ): Blueprint {
   const { spec, root } = loaded;
   const offered = new OfferedNames();
-  const declared = Object.entries(spec.arms ?? {});
-  const arms =
-    declared.length === 0
-      ? [new Arm(loaded, changes, { adapter, offered })]
-      : declared.map(
-          ([arm, value]) =>
-            new Arm(loaded, [{ value, place: root.at('arms', arm) }, ...changes], {
-              arm,
-              adapter,
-              offered,
-            }),
-        );
+  const varied = original?.varied ?? variedParams(loaded, changes);
+  const groups = planArms(loaded, varied).map((plans) =>
+    plans.map(
+      ({ label: arm, name: armName, changes: own }) =>
+        new Arm(loaded, [...own, ...changes], { arm, armName, adapter, offered }),
+    ),
+  );
+  const arms = groups.flat();
   const [{ params, table: tensors }] = arms;
   const steps = root.at('steps').integer(spec.steps ?? 1, params, 1);
   const runs = steps * Math.max(spec.stages.length, 1) * arms.length;
@@ -128,32 +131,32 @@ export function buildBlueprint(
   }
 
   const originals = new Map(original?.checks.map((check) => [checkId(check), check]));
-  const blueprint: Blueprint = { params, tensors, steps, stages: [], checks: [] };
-  for (let step = 0; step < steps; step++) {
-    if (step > 0) for (const arm of arms) arm.advance();
-    for (const index of spec.stages.keys()) {
-      const earlierArms = new Map<string, TensorTable>();
-      for (const arm of arms) {
-        const definition = arm.stages[index];
-        if (arm.takesPart(definition.spec, definition.place)) {
-          const stage = runStage(definition, arm.table, arm.context);
-          blueprint.stages.push(stage);
-          for (const [name, expectation] of Object.entries(stage.spec.expect ?? {})) {
-            if (!applies(arm, stage, name, expectation)) continue;
-            blueprint.checks.push(
-              buildCheck(
-                name,
-                expectation,
-                { stage, earlierArms },
-                originals.get(checkId({ stage, name })),
-              ),
-            );
-          }
+  const stages: StageRun[] = [];
+  const checks: Check[] = [];
+  const skipped = new Map<string, Finding>();
+  function addStage(index: number, group: readonly Arm[]): void {
+    const earlierArms = new Map<string, TensorTable>();
+    for (const arm of group) {
+      const definition = arm.stages[index];
+      if (arm.takesPart(definition.spec, definition.place)) {
+        const stage = runStage(definition, arm.table, arm.context);
+        stages.push(stage);
+        for (const [name, expectation] of Object.entries(stage.spec.expect ?? {})) {
+          if (!applies(arm, stage, name, expectation)) continue;
+          const borrowed = originals.get(checkId({ stage, name }));
+          checks.push(buildCheck(name, expectation, { stage, earlierArms }, borrowed));
         }
-        if (arm.context.arm !== undefined) earlierArms.set(arm.context.arm, arm.table);
+      } else {
+        const note = arm.skipNote(definition);
+        if (note) skipped.set(note.message, note);
       }
+      if (arm.context.armName !== undefined) earlierArms.set(arm.context.armName, arm.table);
     }
   }
+  for (let step = 0; step < steps; step++) {
+    if (step > 0) for (const arm of arms) arm.advance();
+    for (const index of spec.stages.keys()) for (const group of groups) addStage(index, group);
+  }
   offered.check();
-  return blueprint;
+  return { params, tensors, steps, stages, checks, varied, skipped: [...skipped.values()] };
 }

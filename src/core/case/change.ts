@@ -1,5 +1,7 @@
+import { stringify } from 'yaml';
 import { fileName } from '../errors';
 import { suggestName } from '../nearest-name';
+import type { Challenge } from '../protocol/result';
 import type { StageSwap } from '../protocol/run';
 import type { CaseHost } from './host';
 import { KernelSpec } from './kernel-spec';
@@ -55,6 +57,25 @@ export function changedTexts(loaded: Loaded, changes: readonly Change[]): CaseHo
     }
   }
   return read;
+}
+
+const inline = (value: unknown): string =>
+  stringify(value, { collectionStyle: 'flow', lineWidth: 0 }).trim();
+
+/** What a change does, for a report. */
+export function describeChange(
+  loaded: Loaded,
+  { value }: Change,
+): Pick<Challenge, 'edits' | 'settings'> {
+  const edits = (value.edit ?? []).map((edit) => {
+    const file = loaded.path(edit.file);
+    const parts = loaded.host.readText(file)?.replaceAll('\r\n', '\n').split(edit.replace) ?? [];
+    return { ...edit, file, line: parts.length > 1 ? parts[0].split('\n').length : 1 };
+  });
+  const settings = [value.params, value.defines, value.overrides, value.tensors, value.stages]
+    .flatMap((group) => Object.entries<unknown>(group ?? {}))
+    .map(([name, setting]) => `${name} = ${inline(setting)}`);
+  return { edits, settings };
 }
 
 function ownKernels(spec: StageSpec, place: Place): KernelSpec[] {

@@ -148,6 +148,21 @@ function compileCall({ callee, arguments: args }: jsep.CallExpression, scope: Sc
   return () => apply(...operands.map((operand) => operand()));
 }
 
+/** `TYPE == 'e4m3'`: the one use of a param that is a word. */
+function compileWordTest(node: jsep.BinaryExpression, scope: Scope): Evaluate | undefined {
+  const sides = [node.left, node.right] as jsep.CoreExpression[];
+  const word = sides.find((side) => side.type === 'Literal' && typeof side.value === 'string');
+  const name = sides.find((side) => side.type === 'Identifier')?.name;
+  if (!word || name === undefined || !['==', '!='].includes(node.operator)) return undefined;
+  const value = scope.value(name);
+  if (typeof value !== 'string') {
+    const number = compileName(name, scope)();
+    throw new ExpressionError(`"${name}" is ${number}, which is no word.`);
+  }
+  const result = Number((value === word.value) === (node.operator === '=='));
+  return () => result;
+}
+
 function compileNode(expression: jsep.Expression, scope: Scope): Evaluate {
   const node = expression as jsep.CoreExpression;
   const compile = (child: jsep.Expression): Evaluate => compileNode(child, scope);
@@ -167,6 +182,8 @@ function compileNode(expression: jsep.Expression, scope: Scope): Evaluate {
     const operand = compile(node.argument);
     return () => unary(operand());
   }
+  const wordTest = node.type === 'BinaryExpression' && compileWordTest(node, scope);
+  if (wordTest) return wordTest;
   const binary = node.type === 'BinaryExpression' && BINARY.get(node.operator);
   if (binary) {
     const [left, right] = [node.left, node.right].map(compile);

@@ -51,6 +51,11 @@ export class Params implements Scope {
     for (const [name, value] of Object.entries(loaded.spec.params ?? {})) {
       this.#declared.set(name, { value, place: loaded.root.at('params', name) });
     }
+    for (const [name, [value]] of Object.entries(loaded.spec.each ?? {})) {
+      const place = loaded.root.at('each', name);
+      if (this.#declared.has(name)) throw place.error({ problem: 'it is under "params" too' });
+      this.#declared.set(name, { value, place });
+    }
     for (const { value: settings, place } of replacements) {
       for (const [name, value] of Object.entries(settings)) {
         if (!this.names().includes(name)) {
@@ -110,17 +115,6 @@ export class Params implements Scope {
             ? `It is not from the same run as ${others.join(' and ')}, or a param contradicts it.`
             : 'A param contradicts its header.',
       });
-    }
-  }
-
-  checkRequirements(): void {
-    for (const [index, { that, else: message }] of (this.loaded.spec.require ?? []).entries()) {
-      const place = this.loaded.root.at('require', index);
-      if (place.at('that').number(that, this)) continue;
-      const problem = message.replace(/\{([^{}]+)\}/g, (_, text: string) =>
-        String(this.value(text) ?? numberOrText(text, this)),
-      );
-      throw place.error({ place: 'refused', problem });
     }
   }
 }

@@ -6,10 +6,11 @@ import { makeLaunch, type Launch, type Value } from './graph';
 import { resolveKernel, type Shaders } from './kernel';
 import type { KernelSpec, OfferedNames } from './kernel-spec';
 import type { Place } from './place';
+import { checkRequirements } from './requirements';
 import type { StageSpec } from './schema/stage';
 import { resolveSource } from './sources';
 import { reshaped } from './sources/transforms';
-import type { Moment, TensorTable } from './tensor-table';
+import { withView, type Moment, type TensorTable } from './tensor-table';
 
 /** A stage of the case with a variant's changes applied. */
 export interface StageDefinition {
@@ -23,7 +24,10 @@ export interface StageDefinition {
 
 /** What the stages of one arm share. */
 export interface ArmContext {
+  /** What rows show: the values of `each`, then `armName`. */
   arm?: string;
+  /** Its key under `arms`. */
+  armName?: string;
   adapter: AdapterSetting;
   shaders: Shaders;
   offered: OfferedNames;
@@ -103,8 +107,6 @@ function setTensors(stage: StageRun): void {
   for (const [name, source] of Object.entries(spec.set ?? {})) {
     const place = stage.place.at('set', name);
     const slot = table.slot(name, place);
-    if (slot.buffer !== name)
-      throw place.error({ problem: 'a view cannot be set', remedy: `Set "${slot.buffer}".` });
     const isMade =
       typeof source === 'object' && source.from === undefined && source.concat === undefined;
     const typed = isMade ? { dtype: slot.dtype, shape: [...slot.shape], ...source } : source;
@@ -117,7 +119,13 @@ function setTensors(stage: StageRun): void {
       describeType({ dtype, shape: shape.filter((size) => size !== 1) });
     if (significant(value) !== significant(slot))
       throw place.error({ expected: describeType(slot), found: describeType(value) });
-    table.write(name, moment, reshaped(value, slot.shape));
+    if (slot.buffer === name) {
+      table.write(name, moment, reshaped(value, slot.shape));
+      continue;
+    }
+    // The rest of the buffer carries over, so it is an input of the stage.
+    readTensor(stage, slot.buffer, moment);
+    table.write(slot.buffer, moment, withView(table.buffer(slot.buffer, moment), slot, value));
   }
 }
 
@@ -128,6 +136,7 @@ export function runStage(
   context: ArmContext,
 ): StageRun {
   const stage: StageRun = { ...definition, context, table, outlines: [], inputs: new Map() };
+  checkRequirements(stage.spec.require, stage.place, table.scope);
   setTensors(stage);
   if (stage.kernels.length === 0) return stage;
   const { launch, outlines } = launchOf(stage, stage.kernels);

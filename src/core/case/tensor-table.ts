@@ -34,6 +34,16 @@ export function viewOf({ name, dtype, shape, buffer, byteOffset }: Slot, whole: 
   return hostValue({ name, dtype, shape }, ['view', byteOffset], [whole], compute);
 }
 
+/** A value of the slot's buffer, with the slot's part replaced. */
+export function withView(whole: Value, { byteOffset }: Slot, part: Value): Value {
+  const { name, dtype, shape } = whole;
+  return hostValue(whole, ['set view', byteOffset], [whole, part], async ([outer, inner]) => {
+    const bytes = new Uint8Array(await readBytes(outer));
+    bytes.set(await readBytes(inner), byteOffset);
+    return memoryTensor(name, dtype, shape, bytes);
+  });
+}
+
 /** A moment within a step: stage `n` starts at `2n`, has set its tensors at `2n + 1`, and ends at `2n + 2`. */
 export type Moment = number;
 

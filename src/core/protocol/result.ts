@@ -79,6 +79,31 @@ export interface Comparison {
   limit: { text: string; relL1: number | null };
 }
 
+/** What names a row. */
+export type RowName = Pick<Row, 'stage' | 'tensor' | 'step' | 'arm'>;
+
+/** One of a rival's edits, at its line in the file as it stands. */
+export interface RivalEdit {
+  file: string;
+  line: number;
+  replace: string;
+  with: string;
+}
+
+/** A wrong variant that the case must catch, or one that it must refuse. */
+export interface Challenge {
+  kind: 'rival' | 'refusal';
+  /** Where the case file declares it. */
+  line: number;
+  edits: RivalEdit[];
+  /** Whatever else it changes, one item each, such as `SLOTS = 5`. */
+  settings: string[];
+  /** The row that caught it, whose figures and tensors this row shows. */
+  catcher?: RowName;
+  /** Why that row failed, or the words of the refusal. */
+  evidence?: string;
+}
+
 export interface Row extends Comparison {
   stage: string | null;
   tensor: string;
@@ -87,6 +112,8 @@ export interface Row extends Comparison {
   /** Set where the case has several arms. */
   arm?: string;
   origin: 'introduced' | 'inherited' | null;
+  /** Set for a rival or a refusal. `stage` is then its kind, and `tensor` its name. */
+  challenge?: Challenge;
 }
 
 export interface AdapterSummary {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DTYPES, type Dtype } from '../../dtypes';
+import { mapping } from '../document';
 
 export const version = z.literal(1).describe('The version of this format.');
 
@@ -17,3 +18,9 @@ export const region = z
 
 export const named = <Item extends z.ZodType>(item: Item): z.ZodRecord<z.ZodString, Item> =>
   z.record(z.string(), item);
+
+export const requirements = z
+  .array(mapping({ that: z.string(), else: z.string().describe('`{N}` shows a value.') }))
+  .describe('Preconditions, checked before anything is launched.');
+
+export type Requirement = z.output<typeof requirements>[number];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { mapping } from '../document';
-import { named, quantity, setting, version } from './common';
+import { named, quantity, requirements, setting, version } from './common';
 import { defines, kernelFields, overrides, stageSchema } from './stage';
 import { tensorSchema } from './tensor';
 import { waiverSchema } from './waiver';
@@ -16,6 +16,11 @@ const changeFields = mapping({
     .describe('Edits to kernel text. Each `replace` must occur exactly once.'),
 }).partial();
 
+const challengeFields = {
+  ...changeFields.shape,
+  when: setting.optional().describe('It applies if this holds in some arm.'),
+};
+
 export const caseSchema = mapping({
   version,
   title: z.string().optional(),
@@ -25,10 +30,10 @@ export const caseSchema = mapping({
     .optional()
     .describe('Raw files with their layouts. Their header fields become params.'),
   params: named(setting).optional().describe('Usable in every number. `--set` overrides one.'),
-  require: z
-    .array(mapping({ that: z.string(), else: z.string().describe('`{N}` shows a value.') }))
+  each: named(z.array(setting).min(1))
     .optional()
-    .describe('Preconditions, checked before anything is launched.'),
+    .describe('Params with several values. Every combination runs, and `--set` picks one value.'),
+  require: requirements.optional(),
   steps: quantity.optional().describe('How often the stages run. Expressions read `step`, from 0.'),
   stepName: z.string().optional().describe('What one step is called, such as `token`.'),
   tensors: named(tensorSchema).optional(),
@@ -36,7 +41,8 @@ export const caseSchema = mapping({
   arms: named(changeFields).optional().describe('Named variants that run over the same inputs.'),
   rivals: named(
     mapping({
-      ...changeFields.shape,
+      ...challengeFields,
+      arms: z.array(z.string()).optional().describe('The arms that may catch it. Default: all.'),
       caughtBy: z
         .string()
         .optional()
@@ -47,12 +53,16 @@ export const caseSchema = mapping({
     .describe('Wrong variants that the case must catch.'),
   refusals: named(
     mapping({
-      ...changeFields.shape,
+      ...challengeFields,
       says: z.string().min(1).describe('Words that the refusal holds.'),
+      vacuous: z
+        .string()
+        .optional()
+        .describe('It is launched, and this row is then refused as one that cannot fail.'),
     }),
   )
     .optional()
-    .describe('Variants that must be refused before launch.'),
+    .describe('Variants that must be refused.'),
   waive: z.array(waiverSchema).optional(),
 });
 

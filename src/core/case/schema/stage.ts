@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { mapping } from '../document';
-import { named, quantity, region, setting } from './common';
+import { named, quantity, region, requirements, setting } from './common';
 import { sourceFields, sourceSchema } from './tensor';
 
 export const defines = named(z.union([z.number(), z.string(), z.boolean(), z.null()])).describe(
@@ -85,6 +85,8 @@ export const expectationSchema = mapping({
 export const stageSchema = mapping({
   name: z.string(),
   when: setting.optional().describe('The condition under which the stage runs.'),
+  skipped: z.string().optional().describe('Why not, reported where `when` does not hold.'),
+  require: requirements.optional(),
   arms: z.array(z.string()).optional().describe('The arms that run it. Default: all.'),
   set: named(sourceSchema).optional().describe('Gives tensors new contents on the host, first.'),
   ...kernelFields.shape,

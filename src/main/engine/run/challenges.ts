@@ -1,99 +1,159 @@
+import { listsArm } from '../../../core/case/arms';
 import type { Blueprint } from '../../../core/case/blueprint';
+import { describeChange, type Change } from '../../../core/case/change';
 import type { Check } from '../../../core/case/checks';
+import type { Place } from '../../../core/case/place';
 import { broken, upheld } from '../../../core/compare/expectations';
 import type { Pair } from '../../../core/compare/pair';
 import { InputError } from '../../../core/errors';
 import { suggestName } from '../../../core/nearest-name';
-import type { Comparison, Row } from '../../../core/protocol/result';
+import type { Challenge, Comparison, Row, RowName } from '../../../core/protocol/result';
+import type { Setting } from '../../../core/protocol/run';
 import type { Evaluation } from './evaluation';
-import { Judge } from './judge';
+import { Judge, type Judgement } from './judge';
 import type { Session } from './session';
 
-export interface Challenge {
+export interface ChallengeRow {
   row: Row;
   pair?: Pair;
 }
 
-const rowName = ({ stage, name }: Check): string => `${stage.spec.name}/${name}`;
-
-const challengeRow = (
-  stage: string,
-  tensor: string,
-  { steps }: Blueprint,
-  comparison: Comparison,
-): Row => ({
-  stage,
-  tensor,
-  step: steps - 1,
-  ...comparison,
-  origin: null,
-});
-
-/** Wrong variants that the case must catch. One that cannot run is an error, and never a catch. */
-export async function judgeRivals(session: Session, evaluation: Evaluation): Promise<Challenge[]> {
-  const { spec, root } = await session.loaded();
-  const original = await session.original();
-  const challenges: Challenge[] = [];
-  for (const [name, { caughtBy, ...value }] of Object.entries(spec.rivals ?? {})) {
-    const place = root.at('rivals', name);
-    const { checks } = await session.build([{ value, place }], original);
-    const deciding = checks.filter((check) => !check.info);
-    const named = deciding.filter(
-      (check) => caughtBy === undefined || [check.name, rowName(check)].includes(caughtBy),
-    );
-    if (caughtBy !== undefined && named.length === 0) {
-      throw place.at('caughtBy').error({
-        problem: `no row "${caughtBy}" can fail`,
-        remedy: suggestName(caughtBy, deciding.map(rowName)),
-      });
-    }
-    const catcher = (await new Judge(evaluation, named).all()).find(
-      ({ comparison }) => comparison.verdict === 'fail',
-    );
-    const reason = `This fixture cannot see that: ${caughtBy ?? 'every row'} passes with the rival "${name}".`;
-    const comparison: Comparison = catcher
-      ? {
-          ...catcher.comparison,
-          verdict: 'pass',
-          reason: undefined,
-          limit: { text: `caught by ${catcher.check.name}`, relL1: null },
-        }
-      : { ...upheld('caught', named.length), verdict: 'vacuous', reason };
-    challenges.push({
-      row: challengeRow('rival', name, original, comparison),
-      pair: catcher?.pair,
-    });
-  }
-  return challenges;
+interface Outcome extends Pick<Challenge, 'catcher' | 'evidence'> {
+  comparison: Comparison;
+  pair?: Pair;
 }
 
-/** Variants that must be refused while they are planned, when nothing has been launched. */
-export async function judgeRefusals(session: Session): Promise<Challenge[]> {
-  const { spec, root } = await session.loaded();
+export const rowNameOf = ({ stage, name }: Check): RowName => ({
+  stage: stage.spec.name,
+  tensor: name,
+  step: stage.table.step,
+  arm: stage.context.arm,
+});
+
+const fullName = ({ stage, name }: Check): string => `${stage.spec.name}/${name}`;
+
+/** The rows that decide something and are called `wanted`, with or without their stage. */
+function rowsNamed(checks: readonly Check[], wanted: string | undefined, place: Place): Check[] {
+  const deciding = checks.filter((check) => !check.info);
+  if (wanted === undefined) return deciding;
+  const named = deciding.filter((check) => [check.name, fullName(check)].includes(wanted));
+  if (named.length > 0) return named;
+  throw place.error({
+    problem: `no row "${wanted}" can fail`,
+    remedy: suggestName(wanted, deciding.map(fullName)),
+  });
+}
+
+/** Goes one step and arm at a time, since each arm may cost a compile and one find is enough. */
+async function findVerdict(
+  evaluation: Evaluation,
+  checks: readonly Check[],
+  verdict: Comparison['verdict'],
+): Promise<Judgement | undefined> {
+  for (const table of new Set(checks.map(({ stage }) => stage.table))) {
+    const part = checks.filter(({ stage }) => stage.table === table);
+    const judgements = await new Judge(evaluation, part).all();
+    const found = judgements.find(({ comparison }) => comparison.verdict === verdict);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+const caught = ({ check, comparison, pair }: Judgement, text: string): Outcome => ({
+  comparison: { ...comparison, verdict: 'pass', reason: undefined, limit: { text, relL1: null } },
+  pair,
+  catcher: rowNameOf(check),
+  evidence: comparison.reason,
+});
+
+/** A rival that cannot run is an error, and never a catch. */
+async function judgeRival(
+  session: Session,
+  evaluation: Evaluation,
+  change: Change,
+  { name, caughtBy, arms }: { name: string; caughtBy?: string; arms?: string[] },
+): Promise<Outcome> {
+  const loaded = await session.loaded();
+  const { checks } = await session.build([change], await session.original());
+  const named = rowsNamed(
+    checks.filter(({ stage }) => listsArm(loaded, arms, stage.context.armName, change.place)),
+    caughtBy,
+    change.place.at('caughtBy'),
+  );
+  const catcher = await findVerdict(evaluation, named, 'fail');
+  if (catcher) return caught(catcher, `caught by ${catcher.check.name}`);
+  const reason = `This fixture cannot see that: ${caughtBy ?? 'every row'} passes with the rival "${name}".`;
+  return { comparison: { ...upheld('caught', named.length), verdict: 'vacuous', reason } };
+}
+
+/** Without `vacuous`, the refusal must come while the variant is planned, so nothing is launched. */
+async function judgeRefusal(
+  session: Session,
+  evaluation: Evaluation,
+  change: Change,
+  { says, vacuous }: { says: string; vacuous?: string },
+): Promise<Outcome> {
+  async function refusal(): Promise<Outcome | undefined> {
+    if (vacuous !== undefined) {
+      const { checks } = await session.build([change]);
+      const named = rowsNamed(checks, vacuous, change.place.at('vacuous'));
+      const found = await findVerdict(evaluation, named, 'vacuous');
+      return found && caught(found, 'refused');
+    }
+    try {
+      await session.build([change]);
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      // The path of the key is no part of the reason, and may hold the very words.
+      const evidence = error.message.slice(error.message.indexOf(': ') + 2);
+      return { comparison: upheld('refused', 1), evidence };
+    }
+  }
+  const outcome = await refusal();
+  if (outcome?.evidence?.includes(says)) return outcome;
+  const reason = outcome
+    ? `It was refused without the words "${says}": ${outcome.evidence ?? ''}`
+    : 'It was not refused.';
+  return { comparison: broken('refused', reason, 1) };
+}
+
+const holdsInSomeArm = ({ stages }: Blueprint, when: Setting, place: Place): boolean =>
+  stages.some(({ table }) => place.at('when').number(when, table.scope));
+
+/** The rows of the case's rivals, then those of its refusals. */
+export async function judgeChallenges(
+  session: Session,
+  evaluation: Evaluation,
+): Promise<ChallengeRow[]> {
+  const loaded = await session.loaded();
   const original = await session.original();
-  const challenges: Challenge[] = [];
-  for (const [name, { says, ...value }] of Object.entries(spec.refusals ?? {})) {
-    const refusal = await session.build([{ value, place: root.at('refusals', name) }]).then(
-      () => undefined,
-      (error: unknown) => {
-        if (error instanceof InputError) return error.message;
-        throw error;
-      },
-    );
-    // The path of the key is no part of the reason, and may hold the very words.
-    const isRight = refusal?.slice(refusal.indexOf(': ')).includes(says);
-    const reason =
-      refusal === undefined
-        ? 'It was not refused.'
-        : `It was refused without the words "${says}": ${refusal}`;
-    challenges.push({
-      row: challengeRow(
-        'refusal',
-        name,
-        original,
-        isRight ? upheld('refused', 1) : broken('refused', reason, 1),
-      ),
+  const declared = [
+    ...Object.entries(loaded.spec.rivals ?? {}).map(([name, value]) => ({
+      kind: 'rival' as const,
+      name,
+      value,
+      judge: (change: Change) => judgeRival(session, evaluation, change, { ...value, name }),
+    })),
+    ...Object.entries(loaded.spec.refusals ?? {}).map(([name, value]) => ({
+      kind: 'refusal' as const,
+      name,
+      value,
+      judge: (change: Change) => judgeRefusal(session, evaluation, change, value),
+    })),
+  ];
+  const rows: ChallengeRow[] = [];
+  for (const { kind, name, value, judge } of declared) {
+    const change = { value, place: loaded.root.at(`${kind}s`, name) };
+    if (!holdsInSomeArm(original, value.when ?? true, change.place)) continue;
+    const { comparison, pair, ...outcome } = await judge(change);
+    const { line } = change.place.location();
+    const challenge = { kind, line, ...describeChange(loaded, change), ...outcome };
+    const step = original.steps - 1;
+    rows.push({
+      row: { stage: kind, tensor: name, step, ...comparison, origin: null, challenge },
+      pair,
     });
   }
-  return challenges;
+  return rows;
 }

@@ -2,7 +2,7 @@ import type { Blueprint } from '../../../core/case/blueprint';
 import type { Pair } from '../../../core/compare/pair';
 import { isFailure, type Finding, type Result, type Row } from '../../../core/protocol/result';
 import { Runners } from '../gpu/runners';
-import { judgeRefusals, judgeRivals } from './challenges';
+import { judgeChallenges, rowNameOf } from './challenges';
 import type { Evaluation } from './evaluation';
 import { explainRows, type JudgedRow } from './explain';
 import { Judge, type Judgement } from './judge';
@@ -10,17 +10,8 @@ import { attribute, type Attribution } from './origins';
 import { launchesOf, type Session } from './session';
 
 function toRow({ check, comparison }: Judgement, { origin }: Attribution): Row {
-  const { stage, name, info } = check;
-  const verdict = info ? 'info' : comparison.verdict;
-  return {
-    stage: stage.spec.name,
-    tensor: name,
-    step: stage.table.step,
-    arm: stage.context.arm,
-    ...comparison,
-    verdict,
-    origin,
-  };
+  const verdict = check.info ? 'info' : comparison.verdict;
+  return { ...rowNameOf(check), ...comparison, verdict, origin };
 }
 
 /** A quiet row shows unless it passes, or only inherits a failure that is already on show. */
@@ -44,8 +35,8 @@ function remarks(rows: readonly JudgedRow[]): Finding[] {
         : note === undefined
           ? undefined
           : { kind: 'note', message: note, ...where };
-    // Said once, and not again at every step.
-    const key = JSON.stringify([check.place.path, remark?.message]);
+    // Said once, and not again at every step or in every arm.
+    const key = JSON.stringify([remark?.line, remark?.message]);
     if (remark && !findings.has(key)) findings.set(key, remark);
   }
   return [...findings.values()];
@@ -76,7 +67,11 @@ export async function decide(
       row: toRow(judgement, attributions[index]),
     })),
   );
-  const findings = [...(await explainRows(judge, judged)), ...remarks(judged)];
+  const findings = [
+    ...(await explainRows(judge, judged)),
+    ...remarks(judged),
+    ...blueprint.skipped,
+  ];
   if (blueprint.checks.every(({ info }) => info)) {
     findings.push({
       kind: 'vacuous',
@@ -90,7 +85,7 @@ export async function decide(
     blueprint.checks.some(({ info }) => !info) && !judged.some(({ row }) => isFailure(row));
   const challenges =
     isSound && blueprint === (await session.original())
-      ? [...(await judgeRivals(session, evaluation)), ...(await judgeRefusals(session))]
+      ? await judgeChallenges(session, evaluation)
       : [];
   const entries = [...judged, ...challenges];
   const rows = entries.map(({ row }) => row);
