@@ -1,4 +1,8 @@
+<<<<<<< Updated upstream
 import type { BindingApi } from './binding';
+=======
+import type { BenchApi } from './bench';
+>>>>>>> Stashed changes
 import type { CaptureApi } from './capture';
 import type { DetailApi } from './detail';
 import type { DiffApi } from './diff';
@@ -11,7 +15,11 @@ export const PROTOCOL_VERSION = 1;
 
 /** Everything that a front can ask of the engine. Arguments and results are plain data. */
 export interface Engine
+<<<<<<< Updated upstream
   extends RunApi, DetailApi, DiffApi, CaptureApi, SanitizerApi, ProbeApi, BindingApi {}
+=======
+  extends RunApi, BenchApi, DetailApi, DiffApi, CaptureApi, SanitizerApi, ProbeApi {}
+>>>>>>> Stashed changes
 
 export interface Progress {
   lane: string;

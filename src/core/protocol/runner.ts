@@ -43,6 +43,23 @@ export interface Plan {
   batches: Command[][];
 }
 
+/** A command that sends nothing back. */
+export type Step = Exclude<Command, { op: 'read' }>;
+
+export interface TimedSubject {
+  before: Step[];
+  /** Its dispatches are on the clock. */
+  timed: Step[];
+}
+
+export interface TimingPlan extends Pick<Plan, 'buffers'> {
+  setup: Step[];
+  subjects: TimedSubject[];
+  /** Sampling ends once every median is this sure, or after these seconds. */
+  spread: number;
+  seconds: number;
+}
+
 export interface CompileMessage {
   message: string;
   /** In UTF-16 units of the text. Unset where the pipeline, and not a place in the text, is at fault. */
@@ -61,6 +78,8 @@ export interface RunnerApi {
   release(keys: string[]): Promise<void>;
   /** Gives the bytes of each read, or null for one that equals its twin. */
   execute(plan: Plan): Promise<(Uint8Array | null)[]>;
+  /** Runs the subjects in turns, and gives each one's microseconds by round. A subject is a batch. */
+  time(plan: TimingPlan): Promise<number[][]>;
 }
 
 export interface RunnerEvents {

@@ -1,5 +1,9 @@
 import type { Engine } from '../../core/protocol/engine';
+<<<<<<< Updated upstream
 import { bindingApi } from './binding';
+=======
+import { benchApi } from './bench';
+>>>>>>> Stashed changes
 import { captureApi } from './capture';
 import type { EngineContext } from './context';
 import { detailApi } from './detail';
@@ -10,6 +14,7 @@ import { runApi } from './run';
 
 export const createEngine = (context: EngineContext): Engine => ({
   ...runApi(context),
+  ...benchApi(context),
   ...detailApi(context),
   ...diffApi(context),
   ...captureApi(context),

@@ -1,4 +1,4 @@
-import type { BufferId, Command } from '../../core/protocol/runner';
+import type { BufferId, Command, Step } from '../../core/protocol/runner';
 import type { Gpu } from './gpu';
 
 export type BufferLookup = (id: BufferId) => GPUBuffer;
@@ -35,7 +35,7 @@ export function encodeDispatch(
 export function encodeCommand(
   gpu: Gpu,
   encoder: GPUCommandEncoder,
-  command: Exclude<Command, { op: 'read' }>,
+  command: Step,
   buffers: BufferLookup,
 ): void {
   if (command.op === 'dispatch') {

@@ -3,6 +3,7 @@ import { openStandardChannel } from '../rpc/channel';
 import { handshake } from '../rpc/child';
 import { Gpu, openAdapter } from './gpu';
 import { executePlan } from './execute';
+import { timePlan } from './time';
 
 let opened: Gpu | undefined;
 
@@ -26,6 +27,7 @@ const api: RunnerApi = {
   },
   execute: (plan) =>
     executePlan(gpu(), plan, (count) => void engine.finishedBatches.asEvent(count)),
+  time: (plan) => timePlan(gpu(), plan, (count) => void engine.finishedBatches.asEvent(count)),
 };
 
 const engine = openStandardChannel<RunnerEvents>({ ...handshake, ...api });
