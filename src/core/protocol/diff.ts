@@ -59,6 +59,8 @@ export interface DiffReport {
   result: DiffResult;
   /** Whether rows follow the run order that a file records, or their names. */
   order: 'recorded' | 'natural';
+  /** The files behind a side that is no folder, so that a front can watch them all. */
+  shards?: string[];
   /** A newer request or Stop ended the diff. The result is an error. */
   interrupted?: 'superseded' | 'stopped';
   elapsedMs: number;

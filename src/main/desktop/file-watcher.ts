@@ -53,7 +53,7 @@ export class FileWatcher {
       }, POLL_MS);
     };
     try {
-      state.entries = watch(path, report).on('error', report);
+      state.entries = watch(path, { recursive: true }, report).on('error', report);
     } catch (error) {
       // The folder is gone again or out of watches. Polling still sees files come and go.
       console.error(error);

@@ -17,6 +17,7 @@ export interface DiffPlan {
   /** What the readers assumed, and the tensors that they could not read. */
   findings: Finding[];
   order: DiffReport['order'];
+  shards: string[];
 }
 
 interface OpenSide extends Side {
@@ -77,5 +78,9 @@ export async function planDiff(context: EngineContext, request: DiffRequest): Pr
     }
   });
   const isRecorded = captures.some(({ order }) => order === 'recorded');
-  return { rows, findings, order: isRecorded ? 'recorded' : 'natural' };
+  const shards = captures
+    .filter(({ format }) => format !== 'folder')
+    .flatMap(({ tensors }) => tensors.flatMap(({ source }) => source.region?.path ?? []));
+  const order = isRecorded ? 'recorded' : 'natural';
+  return { rows, findings, order, shards: [...new Set(shards)] };
 }

@@ -106,11 +106,11 @@ async function diffFiles(
   if (!(Number.isInteger(topK) && topK > 0)) {
     throw new InputError({ place: 'top-k', expected: 'a whole number from 1', found: `${topK}` });
   }
-  const { rows, findings, order } = await planDiff(context, request);
+  const { rows, findings, order, shards } = await planDiff(context, request);
   const judged = await judgeRows(context, rows, request, signal);
   const result = await summarize(judged, findings);
   signal.throwIfAborted();
-  return { runId: context.results.keep(rows.map(({ pair }) => pair)), result, order };
+  return { runId: context.results.keep(rows.map(({ pair }) => pair)), result, order, shards };
 }
 
 export function diffApi(context: EngineContext): DiffApi {

@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { gotAndRef, isSelfDescribing } from '../../../core/diff/sides';
 import { InputError, KernelscopeError } from '../../../core/errors';
 import type { EngineContext } from '../../engine/context';
 import { PACKAGE_ROOT } from '../../engine/installation';
@@ -15,6 +16,11 @@ const hasDisplay = (): boolean =>
 
 async function runInTerminal(context: EngineContext, paths: string[]): Promise<Outcome> {
   console.error('There is no display, so the table is printed here.');
+  const areDumps = paths.every((path) => isSelfDescribing(path) || statSync(path).isDirectory());
+  if (paths.length === 2 && areDumps)
+    return (await import('./diff')).default(context, gotAndRef(paths), {});
+  if (paths.length === 1 && isSelfDescribing(paths[0]))
+    return (await import('./info')).default(context, paths, { stats: true });
   const [{ default: run }, { shippedCases }] = await Promise.all([
     import('./run'),
     import('../../engine/run/shipped'),

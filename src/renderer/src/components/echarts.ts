@@ -35,7 +35,8 @@ export function createChart(element: HTMLElement, colors: Palette): Chart {
   const axis = {
     axisLine: { lineStyle: { color: colors.controlLine } },
     axisTick: { lineStyle: { color: colors.controlLine } },
-    axisLabel: { ...label, hideOverlap: true },
+    // The line height leaves room for descenders at the canvas's edge.
+    axisLabel: { ...label, hideOverlap: true, lineHeight: 15 },
     nameTextStyle: label,
     splitLine: { lineStyle: { color: colors.hover } },
   };

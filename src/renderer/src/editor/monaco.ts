@@ -42,6 +42,7 @@ watchEffect(() => {
       'editor.lineHighlightBorder': colors.panel,
       'editor.selectionBackground': `${colors.accent}40`,
       'editorLineNumber.foreground': colors.muted,
+      'editorLineNumber.dimmedForeground': colors.muted,
       'editorLineNumber.activeForeground': colors.text,
       'editorIndentGuide.background1': colors.hover,
       'editorWidget.background': colors.panel,

@@ -1,6 +1,7 @@
 <script setup lang="ts">
+import { useElementSize } from '@vueuse/core';
 import type { ECElementEvent, EChartsOption, LineSeriesOption } from 'echarts';
-import { computed } from 'vue';
+import { computed, useTemplateRef } from 'vue';
 import { figureText } from '../../../core/protocol/number-text';
 import { isFailure } from '../../../core/protocol/result';
 import ChartView from '../components/ChartView.vue';
@@ -11,6 +12,10 @@ import { palette } from '../theme/palette';
 /** Past this many rows, the other steps' lines cost more to draw than they tell. */
 const MAX_POINTS = 4000;
 const CROWDED_NAMES = 60;
+/** Up to this many names all get a label, cut short where need be. */
+const LABELLED_NAMES = 10;
+const Y_TICKS = 4;
+const MARGINS_PX = 70;
 
 const { marked } = defineProps<{
   label: string;
@@ -22,6 +27,9 @@ const table = useTableStore();
 
 const names = computed(() => [...new Set(table.rows.map(rowName))]);
 
+const { width } = useElementSize(useTemplateRef<HTMLElement>('chart'));
+const labelPx = computed(() => (width.value - MARGINS_PX) / names.value.length);
+
 /** Whole decades around every error and limit. Zero sits on the floor and NaN on the ceiling. */
 const range = computed(() => {
   const values = table.rows
@@ -29,12 +37,17 @@ const range = computed(() => {
     .filter((value) => value > 0 && Number.isFinite(value));
   const decades = values.length > 0 ? values.map(Math.log10) : [0];
   const [low, high] = [Math.min, Math.max].map((pick) => decades.reduce((a, b) => pick(a, b)));
-  return { min: 10 ** Math.floor(low - 0.3), max: 10 ** Math.ceil(high + 0.3) };
+  const [floor, ceiling] = [Math.floor(low - 0.3), Math.ceil(high + 0.3)];
+  const stride = Math.ceil((ceiling - floor) / Y_TICKS);
+  const ticks = Array.from({ length: ceiling - floor + 1 }, (_, index) => floor + index)
+    .filter((decade) => decade % stride === 0)
+    .map((decade) => Number(`1e${decade}`));
+  return { min: Number(`1e${floor}`), max: Number(`1e${ceiling}`), ticks };
 });
 
 const option = computed<EChartsOption>(() => {
   const { accent, fail, muted, text, controlLine } = palette.value;
-  const { min, max } = range.value;
+  const { min, max, ticks } = range.value;
   const places = new Map(names.value.map((name, place) => [name, place]));
   const placeOf = (index: number) => places.get(rowName(table.rows[index])) ?? 0;
   const size = names.value.length > CROWDED_NAMES ? 4 : 7;
@@ -81,15 +94,32 @@ const option = computed<EChartsOption>(() => {
   };
 
   return {
-    grid: { left: 0, right: 18, top: 8, bottom: 0 },
+    grid: { left: 0, right: 18, top: 8, bottom: 2 },
     tooltip: { formatter: (point) => describe(rowAt(point as ECElementEvent)) },
     xAxis: {
       type: 'category',
       data: names.value,
       axisTick: { alignWithLabel: true },
-      axisLabel: { interval: names.value.length > 12 ? 'auto' : 0 },
+      axisLabel:
+        names.value.length > LABELLED_NAMES
+          ? {}
+          : {
+              interval: 0,
+              hideOverlap: false,
+              overflow: 'truncate',
+              ellipsis: '…',
+              width: labelPx.value,
+            },
     },
-    yAxis: { type: 'log', min, max, splitNumber: 3, axisLabel: { formatter: brief } },
+    yAxis: {
+      type: 'log',
+      min,
+      max,
+      splitLine: { show: false },
+      axisLine: { show: true },
+      axisTick: { show: true, length: 3, customValues: ticks },
+      axisLabel: { customValues: ticks, formatter: brief },
+    },
     series: [limit, ...[...drawn].map(([step, indices]) => lineOf(step, indices))],
   };
 });
@@ -104,5 +134,5 @@ function describe(index: number): string {
 </script>
 
 <template>
-  <ChartView :label="label" :option="option" @pick="table.select(rowAt($event))" />
+  <ChartView ref="chart" :label="label" :option="option" @pick="table.select(rowAt($event))" />
 </template>

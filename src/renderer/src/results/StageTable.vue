@@ -95,7 +95,7 @@ function cellsOf(index: number) {
 
 <style scoped>
 .name {
-  flex: 1;
+  flex: 5 1 auto;
   width: 76px;
   min-width: 76px;
 }
@@ -114,7 +114,7 @@ function cellsOf(index: number) {
   width: 106px;
 }
 .figure {
-  flex: none;
+  flex: 1 0 auto;
   font-size: 12px;
   text-align: right;
 }

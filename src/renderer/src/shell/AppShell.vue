@@ -61,7 +61,7 @@ start().catch(showError);
               <SplitPanes
                 label="Table size"
                 :direction="layout.resultsBelow ? 'horizontal' : 'vertical'"
-                :first-percent="38"
+                :first-percent="36"
               >
                 <template #first><TablePane data-pane="table" /></template>
                 <template #second><DetailPane data-pane="detail" /></template>

@@ -86,7 +86,8 @@ const picture = computed(() => {
   const { area: covered, tile, source } = loaded.value;
   // Until the new data's tile arrives, the old one keeps the scale that names its classes.
   const scale = source === props.tile ? props.scale : loaded.value.scale;
-  return { area: covered, canvas: paint(tile, scale, palette.value, plotPx.value) };
+  const isCellByCell = tile.width === span(covered.columns) && tile.height === span(covered.rows);
+  return { area: covered, canvas: paint(tile, scale, palette.value, plotPx.value, isCellByCell) };
 });
 const option = computed<EChartsOption>(() =>
   mapOption(area.value, margins.value, picture.value, props.marks ?? [], cell.value),

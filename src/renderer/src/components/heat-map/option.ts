@@ -34,7 +34,7 @@ function axisOver([start, end]: [number, number], ticks: number) {
     splitLine: { show: false },
     axisLine: { show: true, onZero: false },
     axisTick: { show: true, length: 3, customValues },
-    axisLabel: { margin: 6, customValues, formatter: String },
+    axisLabel: { margin: 4, customValues, formatter: String },
   };
 }
 

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Undo2 } from '@lucide/vue';
 import { computed } from 'vue';
+import { valueText } from '../../../../core/protocol/number-text';
 import type { Setting } from '../../../../core/protocol/run';
 import IconButton from '../../components/IconButton.vue';
 import LazyInput from '../../components/LazyInput.vue';
@@ -35,7 +36,7 @@ function set(name: string, text: string): void {
         @click="set(name, '')"
       />
       <LazyInput
-        :model-value="String(value)"
+        :model-value="typeof value === 'number' ? valueText(value) : String(value)"
         :aria-label="visible(name)"
         @update:model-value="set(name, $event)"
       />
@@ -47,16 +48,20 @@ function set(name: string, text: string): void {
 .params {
   display: grid;
   grid-template-columns: minmax(0, 1fr);
-  gap: 2px;
-  padding: 0 10px;
+  padding: 0 4px 0 10px;
 }
 .inline {
   gap: 2px;
 }
 input {
-  width: 68px;
+  width: 50%;
+  min-height: 22px;
   padding: 0 5px;
-  border-color: var(--line);
   text-align: right;
+}
+.inline:not(:hover, :focus-within) input {
+  border-color: transparent;
+  background: none;
+  color: var(--accent);
 }
 </style>

@@ -27,7 +27,8 @@ function show(tensor: Tensor): void {
     v-slot="{ item }"
     label="Tensors"
     :items="run.outline?.tensors ?? []"
-    :max-rows="16"
+    :row-px="22"
+    :max-rows="24"
     @activate="show"
   >
     <span class="name ellipsis" :title="visible(item.name)">{{ visible(item.name) }}</span>

@@ -1,3 +1,4 @@
+import { isSelfDescribing } from '../../../../core/diff/sides';
 import { fileName, findingsOf } from '../../../../core/errors';
 import type { PathEntry } from '../../../../core/protocol/desktop';
 import { engine } from '../../bridge';
@@ -5,12 +6,9 @@ import { ask } from '../../shell/dialogs';
 import { notify } from '../../shell/notices';
 import { useRunStore } from '../../stores/run';
 
-/** These say what they hold, so no case's raw layout is meant for them. */
-const SELF_DESCRIBING = /\.(np[yz]|safetensors|gguf|pth?|json|csv|tsv|txt)$/i;
-
 /** Runs raw captures through the shipped case whose layouts fit them. */
 export async function openCaptures(entries: PathEntry[]): Promise<boolean> {
-  if (entries.some(({ path, kind }) => kind !== 'file' || SELF_DESCRIBING.test(path))) return false;
+  if (entries.some(({ path, kind }) => kind !== 'file' || isSelfDescribing(path))) return false;
   const paths = entries.map(({ path }) => path);
   try {
     const fit = await engine.fitCaptures(paths);

@@ -1,5 +1,6 @@
 import { GitCompareArrows } from '@lucide/vue';
 import { defineAsyncComponent } from 'vue';
+import { gotAndRef, shortNames } from '../../../../core/diff/sides';
 import { fileName } from '../../../../core/errors';
 import type { PickRequest } from '../../../../core/protocol/desktop';
 import { desktop } from '../../bridge';
@@ -8,16 +9,15 @@ import { useTabStore } from '../../stores/tabs';
 import { watchFiles } from '../../stores/watching';
 import { useDiffStore } from './store';
 
-/** A drop has no order, so a name is the only sign of which side is trusted. */
-const REFERENCE_NAME = /(?<![a-z])(ref|reference|want|expected|gold|golden|baseline)(?![a-z])/i;
-
 export default function diff(): Feature {
   const tabs = useTabStore();
   const diffs = useDiffStore();
 
   function open(got: string, ref: string): void {
     const id = `diff ${JSON.stringify([got, ref].sort())}`;
-    const title = `${fileName(got)} ↔ ${fileName(ref)}`;
+    const names =
+      fileName(got) === fileName(ref) ? shortNames([got, ref]) : [got, ref].map(fileName);
+    const title = names.join(' ↔ ');
     const request = diffs.requestOf(id) ?? { got, ref };
     tabs.open({ id, kind: 'diff', title, tooltip: `${got} and ${ref}`, props: { id, request } });
     if (diffs.byTab.has(id)) void diffs.compare(id);
@@ -31,7 +31,7 @@ export default function diff(): Feature {
 
   function sidesOf(id: string): string[] {
     const request = diffs.requestOf(id);
-    return request ? [request.got, request.ref] : [];
+    return request ? [request.got, request.ref, ...(diffs.byTab.get(id)?.shown?.shards ?? [])] : [];
   }
   watchFiles(
     {
@@ -72,11 +72,7 @@ export default function diff(): Feature {
         order: 70,
         open(entries) {
           if (entries.length !== 2) return false;
-          const isReference = (path: string) => Number(REFERENCE_NAME.test(fileName(path)));
-          const [got, ref] = entries
-            .map(({ path }) => path)
-            .sort((a, b) => isReference(a) - isReference(b));
-          open(got, ref);
+          open(...gotAndRef(entries.map(({ path }) => path)));
           return true;
         },
       },

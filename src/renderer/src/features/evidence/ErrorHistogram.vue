@@ -14,7 +14,7 @@ const option = computed<EChartsOption>(() => {
   const bars = [
     { label: '0', counts: [exact, 0, 0] },
     ...bins.map(({ from, count, mismatches }) => ({
-      label: brief(from),
+      label: from.toExponential(0).replace('e+', 'e'),
       counts: [count - mismatches, mismatches, 0],
     })),
     ...(nonFinite > 0 ? [{ label: 'NaN', counts: [0, 0, nonFinite] }] : []),
@@ -25,7 +25,7 @@ const option = computed<EChartsOption>(() => {
     'no value': nonFiniteColor,
   });
   return {
-    grid: { left: 0, right: 4, top: 8, bottom: 0 },
+    grid: { left: 0, right: 4, top: 8, bottom: 2 },
     tooltip: { trigger: 'axis' },
     xAxis: { type: 'category', data: bars.map(({ label }) => label) },
     yAxis: { type: 'value', minInterval: 1, splitNumber: 2, axisLabel: { formatter: brief } },

@@ -28,7 +28,7 @@ const classes = computed(() => {
   const { ignored, pass, mismatch, readsOutput, unwritten } = ELEMENT_STATE;
   const total = detail.shape.reduce((count, size) => count * size, 1);
   const all: [PixelClass, states: number[], occurs: unknown][] = [
-    [{ label: 'within limit', ramp: 'calm' }, [pass], true],
+    [{ label: 'within limit', ramp: 'calm' }, [pass], !row?.count || row.mismatches < row.count],
     [{ label: 'mismatch', ramp: 'alarm' }, [mismatch, readsOutput], row?.mismatches],
     [{ label: 'unwritten', color: palette.value.text }, [unwritten], row?.unwritten],
     [{ label: 'ignored', color: palette.value.controlLine }, [ignored], row?.count !== total],

@@ -37,7 +37,7 @@ const evidence = useQuery(async () => {
 .evidence {
   display: grid;
   flex: 1 0 auto;
-  grid-template: minmax(132px, 3fr) minmax(128px, 3fr) auto / minmax(0, 2fr) minmax(0, 3fr);
+  grid-template: minmax(118px, 3fr) minmax(116px, 3fr) auto / minmax(0, 1fr) minmax(0, 2fr);
   gap: 8px 14px;
   padding: 8px 10px;
 }

@@ -35,7 +35,8 @@ const open = ({ path, icon }: (typeof files.value)[number]) =>
     v-model="selected"
     label="Files"
     :items="files"
-    :max-rows="12"
+    :row-px="22"
+    :max-rows="24"
     @activate="open"
   >
     <component :is="item.icon" class="muted" aria-hidden="true" />

@@ -19,6 +19,7 @@ watch(
     v-model="selected"
     class="runs"
     label="Runs"
+    :row-px="22"
     :items="history.ofCase"
     @activate="history.goBackTo"
   >
@@ -34,6 +35,6 @@ watch(
 /* A fixed height keeps the sections below in place. A past pass says nothing of the present text. */
 .runs {
   --pass: var(--muted);
-  height: 96px;
+  height: 88px;
 }
 </style>

@@ -22,7 +22,7 @@ export default function historyFeature(): Feature {
       {
         id: 'runs',
         title: 'Runs',
-        order: 30,
+        order: 15,
         component: RunList,
         visible: () => history.ofCase.length > 0,
       },

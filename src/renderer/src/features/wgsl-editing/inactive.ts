@@ -5,12 +5,12 @@ import { useTableStore } from '../../stores/table';
 type Lines = [first: number, last: number];
 
 /** The case's kernels, those of the selected stage first: one file may serve several stages. */
-export function kernelsByRelevance(): KernelOutline[] {
+export function kernelsByRelevance(): (KernelOutline & { stage: string })[] {
   const stages = useRunStore().outline?.stages ?? [];
   const selected = useTableStore().selectedRow?.stage;
   return stages
     .toSorted((a, b) => Number(b.name === selected) - Number(a.name === selected))
-    .flatMap(({ kernels }) => kernels);
+    .flatMap(({ name, kernels }) => kernels.map((kernel) => ({ ...kernel, stage: name })));
 }
 
 /** What the preprocessor dropped from each file, under the most relevant kernel's defines. */

@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { expect, test, type App } from './app';
+import { npy, ramp, writeFiles } from './project';
+
+async function expectAccessible(app: App, what: string) {
+  for (const theme of ['light', 'dark'] as const) {
+    await app.setTheme(theme);
+    await app.settle();
+    await app.page.evaluate(`window.axe ? 0 : (() => { ${axe.source} })()`);
+    const { violations } = await app.page.evaluate(() =>
+      window.axe.run({ resultTypes: ['violations'] }),
+    );
+    const found = violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
+    );
+    expect.soft(found, `${what}, ${theme}`).toEqual([]);
+  }
+}
+
+test('axe finds nothing in any screen, light or dark', async ({ launch, scratch }) => {
+  const app = await launch({ size: [1280, 800] });
+  await app.expectVerdict('pass');
+  await app.breakGate();
+  await app.expectVerdict('fail');
+  await expectAccessible(app, 'a failing case');
+
+  await app.page.keyboard.press('ControlOrMeta+Shift+P');
+  await expectAccessible(app, 'the palette');
+  await app.page.keyboard.press('Escape');
+
+  await app.page.keyboard.press('ControlOrMeta+E');
+  await expectAccessible(app, 'the gallery');
+
+  writeFiles(scratch, { 'a/x.npy': npy(ramp(64)), 'b/x.npy': npy(ramp(64, (x) => -x)) });
+  await app.drop(join(scratch, 'a'), join(scratch, 'b'));
+  await expect(app.row('x')).toBeVisible();
+  await expectAccessible(app, 'a diff');
+});
+
+test('the keyboard reaches every pane and every control, and no two commands share a key', async ({
+  launch,
+}) => {
+  const app = await launch();
+  const { page } = app;
+  await app.expectVerdict('pass');
+  await expect(app.detail.getByRole('grid', { name: 'Worst elements' })).toBeVisible();
+  await expect(app.editor).toBeVisible();
+
+  for (const [digit, pane] of ['centre', 'table', 'detail', 'side'].entries()) {
+    await page.keyboard.press(`ControlOrMeta+${digit + 1}`);
+    await expect(page.locator(`[data-pane="${pane}"]:focus-within`)).toHaveCount(1);
+  }
+
+  // Tab indents in the editor until this key hands it back.
+  await page.keyboard.press('ControlOrMeta+1');
+  await app.command('Toggle Tab Moves Focus');
+  const controls = await page.evaluate(() => {
+    const all = [
+      ...document.querySelectorAll('button:enabled, input, select, [tabindex="0"]'),
+    ].filter(
+      (element) =>
+        element.checkVisibility() && element.tabIndex >= 0 && !element.closest('.monaco-editor'),
+    );
+    window.unreached = new Set(all);
+    addEventListener('focusin', ({ target }) => window.unreached.delete(target));
+    return all.length;
+  });
+  expect(controls).toBeGreaterThan(15);
+  for (let presses = 0; presses < controls + 10; presses++) await page.keyboard.press('Tab');
+  expect(
+    await page.evaluate(() => [...window.unreached].map(({ outerHTML }) => outerHTML)),
+  ).toEqual([]);
+
+  const keys = await app.electron.evaluate(({ Menu }) =>
+    Menu.getApplicationMenu().items.flatMap(({ submenu }) =>
+      submenu.items.flatMap((item) => item.accelerator ?? []),
+    ),
+  );
+  const spelled = keys.map((key) => key.replace(/CommandOrControl|CmdOrCtrl/, 'Ctrl'));
+  expect(spelled.length).toBeGreaterThan(25);
+  expect(spelled.filter((key, index) => spelled.indexOf(key) !== index)).toEqual([]);
+});
