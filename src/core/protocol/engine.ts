@@ -1,8 +1,5 @@
-<<<<<<< Updated upstream
 import type { BindingApi } from './binding';
-=======
 import type { BenchApi } from './bench';
->>>>>>> Stashed changes
 import type { CaptureApi } from './capture';
 import type { DetailApi } from './detail';
 import type { DiffApi } from './diff';
@@ -15,11 +12,7 @@ export const PROTOCOL_VERSION = 1;
 
 /** Everything that a front can ask of the engine. Arguments and results are plain data. */
 export interface Engine
-<<<<<<< Updated upstream
-  extends RunApi, DetailApi, DiffApi, CaptureApi, SanitizerApi, ProbeApi, BindingApi {}
-=======
-  extends RunApi, BenchApi, DetailApi, DiffApi, CaptureApi, SanitizerApi, ProbeApi {}
->>>>>>> Stashed changes
+  extends RunApi, DetailApi, DiffApi, CaptureApi, SanitizerApi, ProbeApi, BindingApi, BenchApi {}
 
 export interface Progress {
   lane: string;

@@ -1,9 +1,6 @@
 import type { Engine } from '../../core/protocol/engine';
-<<<<<<< Updated upstream
 import { bindingApi } from './binding';
-=======
 import { benchApi } from './bench';
->>>>>>> Stashed changes
 import { captureApi } from './capture';
 import type { EngineContext } from './context';
 import { detailApi } from './detail';

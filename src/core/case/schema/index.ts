@@ -62,14 +62,10 @@ export const caseSchema = mapping({
     }),
   )
     .optional()
-<<<<<<< Updated upstream
     .describe('Variants that must be refused.'),
-=======
-    .describe('Variants that must be refused before launch.'),
   tune: named(z.array(setting).min(1))
     .optional()
     .describe('For the tuner: values to try, by define, override or param, or by `stage.NAME`.'),
->>>>>>> Stashed changes
   waive: z.array(waiverSchema).optional(),
 });
 
