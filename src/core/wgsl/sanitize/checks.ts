@@ -1,76 +1,100 @@
-import { product } from '../rewrite/kernel';
+import type { ExpressionElem } from 'wesl/core';
+import type { Place } from '../rewrite/place';
 import { setting, word, type Relaunch } from '../rewrite/records';
 import type { Bookends } from '../rewrite/rewriter';
 import { INFINITY_BITS } from './arithmetic';
+import { BoundsRewriter } from './bounds';
 import { NONE } from './discarding';
+import type { FaultIds } from './fault-ids';
 import { boundsFinding, sharedFinding, type SanitizerFinding } from './findings';
-import { MemoryRewriter } from './memory';
 import { Reports, type Report } from './reports';
+import type { Shadow } from './shadow';
+import type { SharedVariable, Site, Touch } from './shared-variable';
+import { SETTINGS, ShadowWindows } from './windows';
 
-const SETTINGS = { floor: 0, firstGroup: 1, firstWord: 2 };
-/** A shadow that one binding cannot hold is covered a part at a time, by this many launches at most. */
-const MAX_WINDOWS = 16;
 /** How often a kernel that has already failed is launched again to find what else is wrong. */
 const MAX_FURTHER_ROUNDS = 5;
 
 interface Plan {
+  ids: FaultIds;
   reports: Reports;
   /** The indices of single words. */
-  flags: { nonFinite: number; resume: number; workgroup: number; storage: number };
-  windows: number;
-  groupsPerWindow: number;
-  storageWordsPerWindow: number;
+  flags: { nonFinite: number; resume: number };
+  windows: ShadowWindows;
 }
 
 /**
- * Finds accesses out of bounds, races and reads of unwritten workgroup memory.
+ * Finds accesses out of bounds and reads of unwritten workgroup memory, and whether anything races.
+ * A cell's shadow is its last writer and two of its readers.
  *
  * An invocation reports only its fault with the lowest id above a floor, which keeps each check to
  * a few instructions. If it had others it says so, and the launch is repeated with a higher floor.
  */
-export class MemoryChecks extends MemoryRewriter {
-  #plan?: Plan;
+export class MemoryChecks extends BoundsRewriter {
+  #plan!: Plan;
+
+  protected override wordsPerCell(variable: SharedVariable): number {
+    return variable.sitesThat('read').length > 0 ? 3 : 1;
+  }
+
+  protected override touch(place: Place, node: ExpressionElem, touch: Touch): string {
+    const isLoad = touch === 'read' || touch === 'observe';
+    if (isLoad && this.shared(place)?.shadow.space === 'workgroup') this.pendingChecks++;
+    return super.touch(place, node, touch);
+  }
+
+  protected override mirror(shadow: Shadow, variable: SharedVariable, site: Site): string {
+    const { ids } = this.#plan;
+    const { space, masks } = shadow;
+    const key = shadow.key(site);
+    const clashes = (other: string): string => `$clashes_${space}(${other})`;
+    const race = (other: string): string =>
+      `$raise_firm(${clashes(other)}, ${ids.race(shadow, site, other)}, cell, ${other});`;
+    const needsWriter = space === 'workgroup' && !variable.writtenUnseen;
+    const unwritten = (condition: string): string =>
+      needsWriter ? `$raise_pending(${condition}, ${ids.unwritten(site)}, cell, 0u);` : '';
+    switch (site.touch) {
+      case 'read': {
+        // Once two invocations have read a cell, any writer clashes with one: more readers add nothing.
+        const interval = masks.epoch === '0u' ? '0u' : `${masks.group} | ${masks.epoch}`;
+        return `let second = atomicLoad(${shadow.word(2)});
+    if ((second & (${interval} | 1u)) != ((${key} & (${interval})) | 1u)) {
+      let previous = atomicExchange(${shadow.word(1)}, ${key});
+      let writer = atomicLoad(${shadow.word(0, 'previous')});
+      if (${clashes('previous')} & !$foreign_${space}(second)) {
+        atomicStore(${shadow.word(2)}, previous | u32(${needsWriter ? 'writer != 0u' : 'true'}));
+      }
+      ${race('writer')}
+      ${unwritten('writer == 0u')}
+    }`;
+      }
+      case 'write': {
+        const own = `let writer = atomicExchange(${shadow.word(0)}, ${key}); ${race('writer')}`;
+        if (this.wordsPerCell(variable) === 1) return own;
+        return `${own}
+    let first = atomicLoad(${shadow.word(1, 'writer')});
+    let reader = select(atomicLoad(${shadow.word(2, 'writer')}), first, ${clashes('first')});
+    ${race('reader')}`;
+      }
+      // The word keeps the first atomic store, and is flagged once there has been a second.
+      case 'publish':
+        return `if (!atomicCompareExchangeWeak(${shadow.word(0)}, 0u, ${key}).exchanged) { atomicOr(${shadow.word(0)}, 1u); }`;
+      // Another invocation's only store since the last barrier could as well have come later.
+      case 'observe':
+        return `let writer = atomicLoad(${shadow.word(0)});
+    ${unwritten(`(writer == 0u) | (${clashes('writer')} & ((writer & 1u) == 0u))`)}`;
+    }
+  }
 
   protected override finish(): Bookends {
-    const { workgroup, storage } = this.shadows;
-    let ids = this.boundsChecks.length + 1;
-    for (const variable of [...workgroup.variables.values(), ...storage.variables.values()]) {
-      variable.firstId = ids;
-      ids += variable.idCount;
-    }
-    const reports = new Reports(this.kernel, this.records, ids, 2);
-    const first = this.records.allocate(4);
-    const flags = { nonFinite: first, resume: first + 1, workgroup: first + 2, storage: first + 3 };
+    const { records, shadows } = this;
+    const ids = this.numberFaults(this.boundsChecks.length + 1);
+    const reports = new Reports(this.kernel, records, ids.end, 2);
+    const flags = { nonFinite: records.allocate(1), resume: records.allocate(1) };
+    const wordsPerCell = (variable: SharedVariable): number => this.wordsPerCell(variable);
+    const windows = new ShadowWindows(records, shadows, wordsPerCell, 'checked for races');
+    this.#plan = { ids, reports, flags, windows };
 
-    const groups = product(this.kernel.dispatch.workgroups);
-    const groupWords = workgroup.arrange();
-    const storageWords = storage.arrange();
-    const tracksStorage = storage.fits && storageWords < 2 ** 31;
-    if (!tracksStorage && storageWords > 0)
-      this.#reportWhole('The dispatch is too large for storage to be checked for races.');
-    if (!workgroup.fits)
-      this.#reportWhole('Too many lines touch workgroup memory for it to be checked.');
-    const total = groups * groupWords + (tracksStorage ? storageWords : 0);
-    const needed = Math.max(
-      1,
-      Math.ceil(total / Math.max(this.records.freeWords - groupWords - 4, 1)),
-    );
-    const windows = Math.min(needed, MAX_WINDOWS);
-    if (needed > windows) {
-      const share = Math.floor((100 * windows) / needed);
-      this.#reportWhole(
-        `Only the first ${share}% of the shared memory of this dispatch was checked for races.`,
-      );
-    }
-    const groupsPerWindow = Math.ceil(groups / needed);
-    const storageWordsPerWindow = tracksStorage ? Math.ceil(storageWords / needed) : 0;
-    this.#plan = { reports, flags, windows, groupsPerWindow, storageWordsPerWindow };
-
-    const shadows = [
-      workgroup.declarations(this.records.scratch(groupsPerWindow * groupWords), flags.workgroup),
-      // A cell that starts in the last word of a window needs two more.
-      storage.declarations(this.records.scratch(storageWordsPerWindow + 2), flags.storage),
-    ];
     const raise = ['pending', 'firm'].map(
       (channel) => `fn $raise_${channel}(isFault: bool, id: u32, a: u32, b: u32) {
   if (isFault & (id > $floor)) { $${channel} = $merge($${channel}, $Fault(id, id, $Data(a, b))); }
@@ -85,72 +109,53 @@ fn $flush(fault: $Fault) {
   if (fault.top > fault.rank) { atomicMax(${word(flags.resume)}, ~fault.rank); }
 }`;
     this.helper('$flush', () =>
-      [this.faultDeclarations(2), state, ...raise, ...shadows, reports.declarations()].join('\n'),
+      [
+        this.faultDeclarations(2),
+        state,
+        ...raise,
+        windows.declarations(),
+        reports.declarations(),
+      ].join('\n'),
     );
     return {
-      begin: `$floor = ${setting(SETTINGS.floor)};
-  let $slot = $group - ${setting(SETTINGS.firstGroup)};
-  ${workgroup.begin(`$slot * ${groupWords}u`, `select(0u, ${groupWords}u, $slot < ${groupsPerWindow}u)`)}
-  ${storage.begin(`0u - ${setting(SETTINGS.firstWord)}`, `${storageWordsPerWindow}u`)}`,
+      begin: `$floor = ${setting(SETTINGS.floor)}; ${windows.begin()}`,
       end: `$flush($firm);
   $flush($pending);
   if ($largest >= ${INFINITY_BITS}) { atomicStore(${word(flags.nonFinite)}, 1u); }`,
     };
   }
 
-  #reportWhole(message: string): void {
-    this.reportGap(this.kernel.entry.name, message);
-  }
-
   #finding(report: Report): SanitizerFinding {
-    for (const shadow of Object.values(this.shadows)) {
-      for (const variable of shadow.variables.values()) {
-        const { firstId, idCount } = variable;
-        if (report.slot >= firstId && report.slot < firstId + idCount) {
-          return sharedFinding(shadow, variable, report);
-        }
-      }
-    }
-    return boundsFinding(this.kernel, this.boundsChecks[report.slot - 1], report);
+    const { ids } = this.#plan;
+    return report.slot < ids.first
+      ? boundsFinding(this.kernel, this.boundsChecks[report.slot - 1], report)
+      : sharedFinding(ids.faultOf(report.slot), report);
   }
 
-  /** The search goes on to the end unless it has a finding that `fails` the run. */
+  /** The search goes on up to the first race, unless it has a finding that `fails` the run. */
   async search(
     relaunch: Relaunch,
     fails: (finding: SanitizerFinding) => boolean,
   ): Promise<{ findings: SanitizerFinding[]; sawNonFinite: boolean }> {
     this.rewrite();
-    const { reports, flags, windows, groupsPerWindow, storageWordsPerWindow } = this.#plan as Plan;
+    const { ids, reports, flags, windows } = this.#plan;
     const findings: SanitizerFinding[] = this.notes.map((it) => ({ ...it, subject: it.message }));
-    const note = (message: string): number =>
-      findings.push({
-        kind: 'note',
-        message,
-        subject: message,
-        ...this.positionOf(this.kernel.entry.name),
-      });
+    const gaps = [...windows.gaps];
     let sawNonFinite = false;
     let roundsLeft = MAX_FURTHER_ROUNDS;
-    let isCutShort = false;
-    for (let part = 0; part < windows; part++) {
-      for (let floor = 0; ;) {
-        const settings = [floor, part * groupsPerWindow, part * storageWordsPerWindow];
-        const words = await this.launch(relaunch, settings);
-        findings.push(...reports.read(words).map((report) => this.#finding(report)));
-        sawNonFinite ||= words[flags.nonFinite] > 0;
-        for (const { space, barrierLimit } of Object.values(this.shadows)) {
-          if (words[flags[space]] === 0) continue;
-          note(
-            `After its first ${barrierLimit} barriers, a workgroup's use of ${space} memory was not checked.`,
-          );
+    for (let window = 0; window < windows.count; window++) {
+      for (let floor = 0; floor < ids.firstRace;) {
+        if (floor > 0 && findings.some(fails) && roundsLeft-- <= 0) {
+          gaps.push('More faults may lie behind these. Fix them and run again.');
+          break;
         }
-        if (words[flags.resume] === 0) break;
-        isCutShort ||= findings.some(fails) && roundsLeft-- <= 0;
-        if (isCutShort) break;
+        const words = await this.launch(relaunch, windows.settings(window, floor));
+        findings.push(...reports.read(words).map((report) => this.#finding(report)));
+        gaps.push(...windows.gapsOf(words));
+        sawNonFinite ||= words[flags.nonFinite] > 0;
         floor = ~words[flags.resume] >>> 0;
       }
     }
-    if (isCutShort) note('More faults may lie behind these. Fix them and run again.');
-    return { findings, sawNonFinite };
+    return { findings: [...findings, ...gaps.map((gap) => this.noteOnEntry(gap))], sawNonFinite };
   }
 }

@@ -4,9 +4,11 @@ import { invocationText } from '../../protocol/invocation-text';
 import type { Kernel } from '../rewrite/kernel';
 import type { Position } from '../shader';
 import { pathTo } from './cells';
-import type { BoundsCheck } from './memory';
+import type { BoundsCheck } from './bounds';
+import type { SharedFault } from './fault-ids';
 import type { Report } from './reports';
-import type { Shadow, SharedVariable, Site } from './shadow';
+import type { Shadow } from './shadow';
+import type { Site } from './shared-variable';
 
 export type SanitizerFinding = Finding &
   Position & {
@@ -56,12 +58,10 @@ function unordered(shadow: Shadow, sameWorkgroup: boolean): string {
 
 /** A race stands on the later of its two lines, whichever access ran first. */
 export function sharedFinding(
-  shadow: Shadow,
-  variable: SharedVariable,
+  { shadow, variable, site, other }: SharedFault,
   report: Report,
 ): SanitizerFinding {
   const { kernel } = shadow;
-  const { site, other } = variable.sitesOf(report.slot);
   const [cell, bits] = report.data;
   const element =
     variable.name + pathTo(variable.type, cell * variable.cellSize, variable.cellSize);
@@ -70,7 +70,7 @@ export function sharedFinding(
   if (!other) {
     return {
       kind: 'uninitialized',
-      message: `Invocation ${second.who} reads ${element}, which nothing has written. WebGPU fills workgroup memory with zeros, but native runtimes often turn that off.`,
+      message: `Invocation ${second.who} reads ${element}, which nothing has written${site.touch === 'observe' ? ' before the last barrier' : ''}. WebGPU fills workgroup memory with zeros, but native runtimes often turn that off.`,
       ...positionOf(site),
       invocation: second.invocation,
       subject,

@@ -4,6 +4,7 @@ import type { Relaunch } from '../rewrite/records';
 import { MemoryChecks } from './checks';
 import { distinct, type SanitizerFinding } from './findings';
 import { NonFiniteSearch } from './non-finite';
+import { RacePairs } from './race-pairs';
 
 export { distinct, type SanitizerFinding };
 
@@ -13,6 +14,7 @@ export const isFault = ({ kind }: Finding): boolean => kind === 'out-of-bounds' 
 /** One dispatch with checks written into it, which can then be run on any contents. */
 export class Sanitizer {
   readonly #checks: MemoryChecks;
+  #races?: RacePairs;
   #nonFinite?: NonFiniteSearch;
 
   constructor(dispatch: Dispatch) {
@@ -26,8 +28,13 @@ export class Sanitizer {
   ): Promise<SanitizerFinding[]> {
     const fails = (finding: Finding): boolean => isFault(finding) && !isWaived(finding);
     const { findings, sawNonFinite } = await this.#checks.search(relaunch, fails);
-    if (!sawNonFinite) return distinct(findings);
-    this.#nonFinite ??= new NonFiniteSearch(this.#checks.kernel);
-    return distinct([...findings, ...(await this.#nonFinite.search(relaunch))]);
+    // A clean kernel pays for neither of these.
+    const { kernel } = this.#checks;
+    if (findings.some(({ kind }) => kind === 'race'))
+      findings.push(...(await (this.#races ??= new RacePairs(kernel)).search(relaunch)));
+    // What a kernel computes from a race is up to the schedule, and says nothing of its arithmetic.
+    if (sawNonFinite && !findings.some((finding) => finding.kind === 'race' && fails(finding)))
+      findings.push(...(await (this.#nonFinite ??= new NonFiniteSearch(kernel)).search(relaunch)));
+    return distinct(findings);
   }
 }

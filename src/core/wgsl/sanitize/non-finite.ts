@@ -155,7 +155,7 @@ export class NonFiniteSearch extends DiscardingRewriter {
     return [
       {
         kind: fromInfinity ? 'note' : 'first-non-finite',
-        message: `${written(range)} gives ${made} from ${fromInfinity ? 'an infinity that this kernel did not make' : 'finite values'}: ${list.join(', ')}, in invocation ${who}.`,
+        message: `${written(range)} gives ${made} from ${fromInfinity ? 'an infinity that this kernel did not make' : 'finite values'}: ${[...new Set(list)].join(', ')}, in invocation ${who}.`,
         ...this.positionOf(range),
         invocation,
         subject: written(range),

@@ -1,81 +1,16 @@
-import type { GlobalVarElem, Type } from 'wesl/core';
+import type { GlobalVarElem } from 'wesl/core';
 import { product, type Kernel } from '../rewrite/kernel';
 import { word } from '../rewrite/records';
-import type { Position } from '../shader';
-import { cellSize, scalarCount, type Footprint } from './cells';
+import type { SharedVariable, Site } from './shared-variable';
 
-/** `publish` and `observe` are atomic stores and loads, which no race involves. */
-export type Touch = 'read' | 'write' | 'publish' | 'observe';
+export type Space = 'workgroup' | 'storage';
 
-/** The reads, or the writes, of one variable on one line. */
-export interface Site extends Position {
-  touch: Touch;
-  /** Counts from 1 within the variable. */
-  number: number;
-}
-
-export const bitsFor = (count: number): number => 32 - Math.clz32(Math.max(count, 1) - 1);
+const bitsFor = (count: number): number => 32 - Math.clz32(Math.max(count, 1) - 1);
 
 const mask = (bits: number, shift: number): string => `${(2 ** bits - 1) * 2 ** shift}u`;
 
-/** A variable that invocations share. Each of its cells has its last writer and two readers. */
-export class SharedVariable {
-  readonly sites: Site[] = [];
-  readonly footprints: Footprint[] = [];
-  /** A built-in writes it in a way that the shadow does not see. */
-  writtenUnseen = false;
-  /** The first of the fault ids: one for each pair of sites, and for each site with "nobody". */
-  firstId = 0;
-  /** The index of its first word in the shadow of its address space. */
-  offset = 0;
-
-  constructor(
-    readonly node: GlobalVarElem,
-    readonly name: string,
-    readonly type: Type,
-    readonly runtimeLength: number | undefined,
-  ) {}
-
-  site(position: Position, touch: Touch): Site {
-    const { file, line } = position;
-    let site = this.sites.find((it) => it.file === file && it.line === line && it.touch === touch);
-    if (!site) this.sites.push((site = { ...position, touch, number: this.sites.length + 1 }));
-    return site;
-  }
-
-  get cellSize(): number {
-    return cellSize(this.footprints);
-  }
-
-  get wordsPerCell(): number {
-    return this.sites.some(({ touch }) => touch === 'read') ? 3 : 1;
-  }
-
-  get words(): number {
-    return (
-      Math.ceil(scalarCount(this.type, this.runtimeLength) / this.cellSize) * this.wordsPerCell
-    );
-  }
-
-  get idCount(): number {
-    return this.sites.length * (this.sites.length + 1);
-  }
-
-  /** Add the number of the other site, or 0 where nothing has written the cell. */
-  idOf(site: Site): number {
-    return this.firstId + (site.number - 1) * (this.sites.length + 1);
-  }
-
-  sitesOf(id: number): { site: Site; other?: Site } {
-    const width = this.sites.length + 1;
-    const other = (id - this.firstId) % width;
-    const site = this.sites[Math.floor((id - this.firstId) / width)];
-    return { site, other: other > 0 ? this.sites[other - 1] : undefined };
-  }
-}
-
 /**
- * The shadow of one address space. A word says who last touched a cell; from the top bit down:
+ * The shadow of one address space. A word says who touched a cell; from the top bit down:
  * workgroup (storage only), barriers passed, invocation, site, and one flag. Two accesses race if
  * they come from two workgroups, or from two invocations that had passed as many barriers. That
  * rests on no schedule: whichever comes second finds the word of the first.
@@ -83,13 +18,15 @@ export class SharedVariable {
 export class Shadow {
   readonly variables = new Map<GlobalVarElem, SharedVariable>();
   hasBarrier = false;
+  /** The index of its first word among the records. */
+  start = 0;
 
   constructor(
-    readonly space: 'workgroup' | 'storage',
+    readonly space: Space,
     readonly kernel: Kernel,
   ) {}
 
-  get #bits(): { site: number; local: number; epoch: number; group: number } {
+  get #needed(): { site: number; local: number; epoch: number; group: number } {
     const most = Math.max(0, ...[...this.variables.values()].map(({ sites }) => sites.length));
     const site = bitsFor(most + 1) + 1;
     const local = bitsFor(product(this.kernel.workgroupSize));
@@ -100,30 +37,56 @@ export class Shadow {
 
   /** Whether a word can tell all the invocations apart. */
   get fits(): boolean {
-    const { site, local, group, epoch } = this.#bits;
+    const { site, local, group, epoch } = this.#needed;
     return site + local + group + epoch <= 32;
+  }
+
+  get #bits(): { site: number; local: number; epoch: number; group: number } {
+    return this.fits ? this.#needed : { site: 1, local: 0, epoch: 0, group: 0 };
   }
 
   get barrierLimit(): number {
     return 2 ** this.#bits.epoch - 2;
   }
 
-  /** Gives each variable its place, and returns the words that they take. */
-  arrange(): number {
-    let words = 0;
-    for (const variable of this.variables.values()) {
-      variable.offset = words;
-      words += variable.words;
-    }
-    return words;
+  /** WGSL for the parts of a word. */
+  get masks(): Record<'site' | 'local' | 'epoch' | 'group', string> {
+    const { site, local, epoch, group } = this.#bits;
+    return {
+      site: mask(site - 1, 1),
+      local: mask(local, site),
+      epoch: mask(epoch, site + local),
+      group: mask(group, site + local + epoch),
+    };
   }
 
-  /** Who made the access that a shadow word stands for. */
+  /** WGSL for the word that stands for an access of this invocation, now. */
+  key(site: Site): string {
+    return `($me_${this.space} | ${2 * site.number}u)`;
+  }
+
+  /**
+   * WGSL for a pointer to a word of the cell at `at`. An access must leave its word before it looks
+   * for others', and atomics are relaxed: making the address depend on a result keeps that order.
+   */
+  word(index: number | string, after?: string): string {
+    return word(`${this.start}u + at + ${index}${after ? ` + (${after} & $zero)` : ''}`);
+  }
+
+  /** Who made the access that a word stands for. */
   owner(bits: number, ownGroup: number): { group: number; local: number } {
     const { site, local, epoch } = this.#bits;
     const group =
       this.space === 'storage' ? Math.floor(bits / 2 ** (site + local + epoch)) : ownGroup;
     return { group, local: Math.floor(bits / 2 ** site) % 2 ** local };
+  }
+
+  /** Runs `body` with `at` set, if this launch holds the word with that index. */
+  ifHeld(index: string, body: string): string {
+    const { space } = this;
+    return `let index = ${index};
+  let at = index + $origin_${space};
+  if (${space === 'storage' ? 'at' : 'index'} < $extent_${space}) { ${body} }`;
   }
 
   /**
@@ -141,67 +104,22 @@ export class Shadow {
   $extent_${space} = ${extent};`;
   }
 
-  declarations(start: number, overflowWord: number): string {
-    const { space } = this;
-    const { site, local, epoch } = this.fits ? this.#bits : { site: 1, local: 0, epoch: 0 };
+  declarations(overflowWord: number): string {
+    const { space, masks } = this;
+    const { site, local, epoch } = this.#bits;
     const me = `$me_${space}`;
-    const used = site + local + epoch;
-    const isForeign =
-      space === 'storage' && used < 32 ? `(((other ^ ${me}) >> ${used}u) != 0u)` : 'false';
-    const isPeer = `(((other ^ ${me}) >> ${site}u) - 1u < ${mask(local, 0)})`;
-    const interval = mask(32 - site - local, site + local);
     const advance = `${me} += ${2 ** (site + local) % 2 ** 32}u;
-  if ((${me} & ${mask(epoch, site + local)}) == 0u) {
+  if ((${me} & ${masks.epoch}) == 0u) {
     $extent_${space} = 0u;
     atomicStore(${word(overflowWord)}, 1u);
   }`;
-    const cell = (index: number): string => word(`${start + index}u + at`);
-    const race = (other: string): string =>
-      `$raise_firm($clashes_${space}(${other}), id + ((${other} & ${mask(site, 0)}) >> 1u), cell, ${other});`;
-    const unwritten = '$raise_pending(needsWriter & (writer == 0u), id, cell, 0u);';
-    const settled =
-      epoch > 0
-        ? `((second & (${interval} | 1u)) == ((${me} & ${interval}) | 1u))`
-        : '(second != 0u)';
-    const access = (name: string, body: string): string => `
-fn $${name}_${space}(index: u32, cell: u32, site: u32, id: u32, needsWriter: bool, hasReaders: bool) {
-  let at = index + $origin_${space};
-  let key = ${me} | (site << 1u);
-  if (${space === 'storage' ? 'at' : 'index'} < $extent_${space}) { ${body} }
-}`;
     return `
 var<private> ${me}: u32;
 var<private> $origin_${space}: u32;
 var<private> $extent_${space}: u32;
 fn $barrier_${space}() { ${epoch > 0 ? advance : ''} }
-fn $foreign_${space}(other: u32) -> bool { return (other != 0u) & ${isForeign}; }
-fn $clashes_${space}(other: u32) -> bool { return $foreign_${space}(other) | ((other != 0u) & ${isPeer}); }
-${access(
-  'read',
-  // Once two invocations have read a cell, any writer clashes with one: more readers add nothing.
-  `let second = atomicLoad(${cell(2)});
-    if (!${settled}) {
-      let previous = atomicExchange(${cell(1)}, key);
-      let writer = atomicLoad(${cell(0)});
-      if ($clashes_${space}(previous) & !$foreign_${space}(second)) {
-        atomicStore(${cell(2)}, previous | u32(!needsWriter | (writer != 0u)));
-      }
-      ${race('writer')}
-      ${unwritten}
-    }`,
-)}
-${access(
-  'write',
-  `let writer = atomicExchange(${cell(0)}, key);
-    ${race('writer')}
-    if (hasReaders) {
-      let first = atomicLoad(${cell(1)});
-      let second = atomicLoad(${cell(2)});
-      let reader = select(second, first, $clashes_${space}(first));
-      ${race('reader')}
-    }`,
-)}
-${access('publish', `atomicStore(${cell(0)}, key);`)}
-${access('observe', `let writer = atomicLoad(${cell(0)}); ${unwritten}`)}`;
+fn $foreign_${space}(other: u32) -> bool { return (other != 0u) & (((other ^ ${me}) & ${masks.group}) != 0u); }
+fn $peer_${space}(other: u32) -> bool { return (other != 0u) & (((other ^ ${me}) >> ${site}u) - 1u < ${mask(local, 0)}); }
+fn $clashes_${space}(other: u32) -> bool { return $foreign_${space}(other) | $peer_${space}(other); }`;
   }
 }

@@ -2,7 +2,7 @@ import type { ExpressionElem, Type } from 'wesl/core';
 import { placeText, placeType, typeTag, typeText } from '../rewrite/place';
 import type { Store } from '../rewrite/statements';
 import { floatsOf, isFloat, largestBits, riskyOperands } from './arithmetic';
-import { DiscardingRewriter } from './discarding';
+import { MirroringRewriter } from './mirroring';
 
 /** These pass a NaN or an infinity on, so only their final result needs a look. */
 const passesOn = (node?: ExpressionElem): boolean =>
@@ -12,7 +12,7 @@ const passesOn = (node?: ExpressionElem): boolean =>
  * Keeps the largest magnitude that any arithmetic gave in `$largest`. That is cheap, leaves each
  * sum of products whole for the compiler, and tells whether the costly search is needed at all.
  */
-export abstract class WatchingRewriter extends DiscardingRewriter {
+export abstract class WatchingRewriter extends MirroringRewriter {
   #watch(text: string, type: Type): string {
     const name = `$watch_${typeTag(type)}`;
     const floats = floatsOf('value', type);
@@ -36,9 +36,10 @@ export abstract class WatchingRewriter extends DiscardingRewriter {
     return riskyOperands(this.program, node) && !isPassedOn ? this.#watch(text, type) : text;
   }
 
-  /** A statement that looks at the result of a compound assignment, or none. */
-  protected watchStore({ place, operator }: Store): string {
+  protected override store(store: Store): string {
+    const { place, operator } = store;
     const type = placeType(place);
-    return operator !== '=' && isFloat(type) ? `${this.#watch(placeText(place), type)};` : '';
+    const isComputed = operator !== '=' && isFloat(type);
+    return super.store(store) + (isComputed ? `${this.#watch(placeText(place), type)};` : '');
   }
 }

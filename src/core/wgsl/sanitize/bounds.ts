@@ -1,0 +1,66 @@
+import type { ExpressionElem } from 'wesl/core';
+import { mapIndices, placeText, type IndexStep, type Place } from '../rewrite/place';
+import { writtenText, type Position } from '../shader';
+import { builtinUse } from '../uses';
+import { WatchingRewriter } from './watching';
+
+export interface BoundsCheck extends Position {
+  verb: 'reads' | 'writes' | 'takes the address of';
+  /** The access as written, and the array that the index goes into. */
+  text: string;
+  array: string;
+  step: IndexStep;
+}
+
+/** Puts a check on every index. */
+export abstract class BoundsRewriter extends WatchingRewriter {
+  /** A check's fault id is its index plus 1. */
+  readonly boundsChecks: BoundsCheck[] = [];
+
+  #checked(place: Place, node: ExpressionElem, verb: BoundsCheck['verb']): Place {
+    const channel = verb === 'reads' ? 'pending' : 'firm';
+    return mapIndices(place, (step) => {
+      const outer = place.steps.slice(0, place.steps.indexOf(step));
+      const array =
+        place.name +
+        outer
+          .map((it) => (it.kind === 'index' ? `[${it.constant ?? '…'}]` : `.${it.name}`))
+          .join('');
+      if (step.length === undefined) {
+        this.reportGap(node, `The length of ${array} is unknown, so this index is not checked.`);
+        return step.text;
+      }
+      if (channel === 'pending') this.pendingChecks++;
+      const text = writtenText(this.program.shader, node).replace(/^&/, '');
+      const id = this.boundsChecks.push({ ...this.positionOf(node), verb, text, array, step });
+      const name = `$check_${channel}_${step.scalar}`;
+      this.helper(
+        name,
+        () => `fn ${name}(index: ${step.scalar}, count: u32, id: u32) -> ${step.scalar} {
+  $raise_${channel}(u32(index) >= count, id, u32(index), 0u);
+  return index;
+}`,
+      );
+      return `${name}(${step.text}, ${step.length}u, ${id}u)`;
+    });
+  }
+
+  protected override checked(place: Place, node: ExpressionElem, writes: boolean): Place {
+    return this.#checked(place, node, writes ? 'writes' : 'reads');
+  }
+
+  protected override address(place: Place, node: ExpressionElem, builtin?: string): string {
+    if (builtin === undefined)
+      return `&${placeText(this.#checked(place, node, 'takes the address of'))}`;
+    const { writes } = builtinUse(builtin);
+    if (builtin !== 'arrayLength') {
+      this.reportGap(
+        node,
+        `What ${builtin} does to ${place.name} is not checked for bounds or races.`,
+      );
+      const shared = writes ? this.shared(place) : undefined;
+      if (shared) shared.variable.writtenUnseen = true;
+    }
+    return `&${placeText(this.checked(place, node, writes))}`;
+  }
+}

@@ -1,0 +1,133 @@
+import type { ExpressionElem, FunctionCallExpression, Statement } from 'wesl/core';
+import { calleeOf } from '../parse';
+import { spaceOf } from '../rewrite/kernel';
+import {
+  asParameters,
+  placeText,
+  placeType,
+  typeText,
+  withinRange,
+  type Place,
+} from '../rewrite/place';
+import { isAtomicAccess } from '../rewrite/rewriter';
+import type { Store } from '../rewrite/statements';
+import { builtinUse } from '../uses';
+import { footprintOf } from './cells';
+import { DiscardingRewriter } from './discarding';
+import { FaultIds } from './fault-ids';
+import type { SanitizerFinding } from './findings';
+import { Shadow } from './shadow';
+import { SharedVariable, type Site, type Touch } from './shared-variable';
+
+const BARRIERS = new Map([
+  ['workgroupBarrier', 'workgroup'],
+  ['storageBarrier', 'storage'],
+] as const);
+
+/** Mirrors each access to shared memory in its shadow, in a way that a subclass gives. */
+export abstract class MirroringRewriter extends DiscardingRewriter {
+  readonly shadows = {
+    workgroup: new Shadow('workgroup', this.kernel),
+    storage: new Shadow('storage', this.kernel),
+  };
+
+  protected abstract wordsPerCell(variable: SharedVariable): number;
+
+  /** Statements for an access to the cell number `cell`. It is asked once all sites are known. */
+  protected abstract mirror(shadow: Shadow, variable: SharedVariable, site: Site): string;
+
+  /** The place with whatever checks its indices need. */
+  protected checked(place: Place, _node: ExpressionElem, _writes: boolean): Place {
+    return place;
+  }
+
+  protected numberFaults(first: number): FaultIds {
+    return new FaultIds(Object.values(this.shadows), first);
+  }
+
+  /** A note on the whole dispatch. */
+  protected noteOnEntry(message: string): SanitizerFinding {
+    return { kind: 'note', message, subject: message, ...this.positionOf(this.kernel.entry.name) };
+  }
+
+  /** Storage that the kernel only reads, or only touches atomically, cannot race. */
+  protected shared(place: Place): { shadow: Shadow; variable: SharedVariable } | undefined {
+    const node = place.variable;
+    const space = node && spaceOf(node);
+    if (!node || (space !== 'workgroup' && space !== 'storage')) return undefined;
+    const canRace = this.kernel.reach.uses.get(node)?.writes && placeType(place).kind !== 'atomic';
+    if (space === 'storage' && !canRace) return undefined;
+    const shadow = this.shadows[space];
+    const variable =
+      shadow.variables.get(node) ??
+      new SharedVariable(node, place.name, place.baseType, this.kernel.runtimeLength(node));
+    shadow.variables.set(node, variable);
+    return { shadow, variable };
+  }
+
+  /** A statement that mirrors the access, or none. It reads the place's indices again. */
+  protected touch(place: Place, node: ExpressionElem, touch: Touch): string {
+    const shared = this.shared(place);
+    if (!shared) return '';
+    const { shadow, variable } = shared;
+    const site = variable.site(this.positionOf(node), touch);
+    const { inner, parameters, values } = asParameters(place);
+    const footprint = footprintOf(inner);
+    variable.footprints.push(footprint);
+    const name = this.uniqueName('touch');
+    this.helper(name, () => {
+      const { cellSize, offset } = variable;
+      const moved = footprint.terms.map(
+        ({ index, stride }) => ` + u32(${index}) * ${stride / cellSize}u`,
+      );
+      const index = `${offset}u + cell * ${this.wordsPerCell(variable)}u`;
+      const body = shadow.ifHeld(index, this.mirror(shadow, variable, site));
+      const runs = footprint.runs.map(({ start, count }) => {
+        const first = `${start / cellSize}u${moved.join('')}`;
+        return count === cellSize
+          ? `{ let cell = ${first}; ${body} }`
+          : `for (var k = 0u; k < ${count / cellSize}u; k++) { let cell = k + ${first}; ${body} }`;
+      });
+      return `fn ${name}(${parameters.join(', ')}) { if (${withinRange(inner)}) { ${runs.join(' ')} } }`;
+    });
+    return `${name}(${values.join(', ')});`;
+  }
+
+  protected override load(place: Place, node: ExpressionElem): string {
+    const checked = this.checked(place, node, false);
+    if (!this.shared(place)) return placeText(checked);
+    const body = (inner: Place): string =>
+      `${this.touch(inner, node, 'read')} return ${placeText(inner)};`;
+    return this.callHelper(checked, typeText(placeType(place)), body);
+  }
+
+  protected override store(store: Store): string {
+    const { place, target, operator } = store;
+    const read = operator === '=' ? '' : this.touch(place, target, 'read');
+    const text = super.store({ ...store, place: this.checked(place, target, true) });
+    return read + text + this.touch(place, target, 'write');
+  }
+
+  protected override callBuiltin(node: FunctionCallExpression, name: string): string {
+    if (!isAtomicAccess(name)) return super.callBuiltin(node, name);
+    const [pointer] = node.arguments;
+    const place = this.checked(this.place(pointer), pointer, builtinUse(name).writes);
+    const kind = name === 'atomicStore' || name === 'atomicExchange' ? 'publish' : 'observe';
+    return this.callAtomic(node, place, (inner) => {
+      const touch = this.touch(inner, pointer, kind);
+      // Like the load itself, the look at its shadow lies between two barriers.
+      return name === 'workgroupUniformLoad'
+        ? `$barrier_workgroup(); ${touch} workgroupBarrier();`
+        : touch;
+    });
+  }
+
+  protected override statement(node: Statement): string {
+    const text = super.statement(node);
+    const callee = node.kind === 'call' ? calleeOf(node.call) : undefined;
+    const space = BARRIERS.get(callee?.originalName as 'workgroupBarrier');
+    if (!space) return text;
+    this.shadows[space].hasBarrier = true;
+    return `${text} $barrier_${space}();`;
+  }
+}
