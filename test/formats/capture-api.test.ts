@@ -99,6 +99,7 @@ test('figures and histograms leave out what is not finite', async () => {
       nan: 1,
       infinite: 1,
       firstNonFinite: 2,
+      firstNan: 2,
     },
   ]);
   const { byValue, byMagnitude } = await api.valueHistogram(address, 'a');

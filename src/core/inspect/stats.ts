@@ -17,6 +17,7 @@ class Tally {
   nan = 0;
   infinite = 0;
   firstNonFinite: number | null = null;
+  firstNan: number | null = null;
 
   add(values: Float64Array, start: number): void {
     let { min, max } = this;
@@ -28,8 +29,8 @@ class Tally {
       if (!(value >= min && value <= max)) {
         if (!Number.isFinite(value)) {
           this.firstNonFinite ??= start + i;
-          if (Number.isNaN(value)) this.nan++;
-          else this.infinite++;
+          if (!Number.isNaN(value)) this.infinite++;
+          else if (this.nan++ === 0) this.firstNan = start + i;
           continue;
         }
         if (value < min) [min, this.minAt] = [value, start + i];
@@ -52,7 +53,7 @@ export async function tensorStats(tensor: Tensor, watch: Watch = {}): Promise<Te
   const tally = new Tally();
   await scan(tensor, watch, (values, start) => tally.add(values, start));
   const { min, max, minAt, maxAt, sum, shrunkSum, zeros, nan, infinite, firstNonFinite } = tally;
-  const counts = { zeros, nan, infinite, firstNonFinite };
+  const counts = { zeros, nan, infinite, firstNonFinite, firstNan: tally.firstNan };
   const finite = tally.count - nan - infinite;
   if (finite === 0)
     return { min: null, max: null, mean: null, minAt: null, maxAt: null, ...counts };

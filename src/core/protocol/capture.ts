@@ -41,6 +41,7 @@ export interface TensorStats {
   nan: number;
   infinite: number;
   firstNonFinite: number | null;
+  firstNan: number | null;
 }
 
 /** Finite values in [from, to). The last bin includes its end. */

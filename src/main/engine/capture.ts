@@ -18,7 +18,8 @@ import type {
   ValueTile,
 } from '../../core/protocol/capture';
 import { readRange } from '../../core/tensor/byte-source';
-import { elementCount, type Tensor } from '../../core/tensor/tensor';
+import { readBytes } from '../../core/tensor/read';
+import { elementCount, memoryTensor, type Tensor } from '../../core/tensor/tensor';
 import type { EngineContext } from './context';
 import { Files, type OpenCapture } from './files';
 import { watching } from './watching';
@@ -71,15 +72,19 @@ export function captureApi(context: EngineContext): CaptureApi {
     throw new InputError({ file: capture.path, problem: `it has no tensor ${address.tensor}` });
   }
 
-  /** Runs a job that reads `tensor`, with progress, in a lane. */
+  const watchOf = ({ name, shape }: Tensor, lane = '', signal?: AbortSignal): Watch =>
+    watching(context, { lane, label: `Reading ${name}`, total: elementCount(shape) }, signal);
+
+  /** The lane is taken before the file is opened, so that no Stop can come too early. */
   const reading = <Value>(
-    { name, shape }: Tensor,
+    address: TensorAddress,
     lane: string | undefined,
-    job: (watch: () => Watch) => Promise<Value>,
-  ): Promise<Value> => {
-    const progress = { lane: lane ?? '', label: `Reading ${name}`, total: elementCount(shape) };
-    return context.lanes.run(lane, (signal) => job(() => watching(context, progress, signal)));
-  };
+    job: (tensor: Tensor, identity: string, watch: (read?: Tensor) => Watch) => Promise<Value>,
+  ): Promise<Value> =>
+    context.lanes.run(lane, async (signal) => {
+      const { tensor, identity } = await find(address);
+      return job(tensor, identity, (read = tensor) => watchOf(read, lane, signal));
+    });
 
   const statsOf = (tensor: Tensor, identity: string, watch: Watch): Promise<TensorStats> =>
     remembered(stats, identity, () => tensorStats(tensor, watch));
@@ -106,41 +111,35 @@ export function captureApi(context: EngineContext): CaptureApi {
         const endMs = performance.now() + STATS_BATCH_MS;
         const batch: (TensorStats | null)[] = [];
         for (const entry of capture.entries.slice(start, start + PAGE_TENSORS)) {
-          batch.push(
-            isReadable(entry) ? await statsOf(entry, capture.identity(entry), { signal }) : null,
-          );
+          if (!isReadable(entry)) batch.push(null);
+          else
+            batch.push(await statsOf(entry, capture.identity(entry), watchOf(entry, lane, signal)));
           if (performance.now() > endMs) break;
         }
         return batch;
       }),
 
-    async tensorStats(address, lane) {
-      const { tensor, identity } = await find(address);
-      return reading(tensor, lane, (watch) => statsOf(tensor, identity, watch()));
-    },
+    tensorStats: (address, lane) =>
+      reading(address, lane, (tensor, identity, watch) => statsOf(tensor, identity, watch())),
 
-    async valueHistogram(address, lane) {
-      const { tensor, identity } = await find(address);
-      return reading(tensor, lane, (watch) =>
+    valueHistogram: (address, lane) =>
+      reading(address, lane, (tensor, identity, watch) =>
         remembered(histograms, identity, async () =>
           valueHistogram(tensor, await statsOf(tensor, identity, watch()), watch()),
         ),
-      );
-    },
+      ),
 
-    async valueTile(address, plane, view, lane) {
-      const { tensor, identity } = await find(address);
-      const matrix = planeOf(tensor, plane);
-      checkArea(matrix, view);
-      return reading(matrix, lane, async (watch) => {
+    valueTile: (address, plane, view, lane) =>
+      reading(address, lane, async (tensor, identity, watch) => {
+        const matrix = planeOf(tensor, plane);
+        checkArea(matrix, view);
         const centre = (await statsOf(tensor, identity, watch())).mean ?? 0;
         const overview = (): Promise<ValueTile> =>
           remembered(overviews, identity + JSON.stringify(plane), () =>
-            overviewOf(matrix, centre, watch()),
+            overviewOf(matrix, centre, watch(matrix)),
           );
         return valueTile(matrix, view, centre, overview, { signal: watch().signal });
-      });
-    },
+      }),
 
     async valueGrid(address, plane, area) {
       const matrix = planeOf((await find(address)).tensor, plane);
@@ -161,17 +160,13 @@ export function captureApi(context: EngineContext): CaptureApi {
     async previewCapture({ path, ...options }) {
       const { tensors, notes } = await files().open(path, options);
       const previews = tensors.slice(0, PREVIEW.tensors).map(async (tensor) => {
-        // Raw tensors lie in C order, so a shorter shape gives their start.
-        const first = (count: number): Tensor => ({
-          ...tensor,
-          shape: [Math.min(count, elementCount(tensor.shape))],
+        const count = Math.min(PREVIEW.statsValues, elementCount(tensor.shape));
+        const start = memoryTensor('', tensor.dtype, [count], await readBytes(tensor, 0, count));
+        const firstValues = await valueTexts({
+          ...start,
+          shape: [Math.min(count, PREVIEW.values)],
         });
-        const firstValues = await valueTexts(first(PREVIEW.values));
-        return {
-          ...listed(tensor),
-          firstValues,
-          stats: await tensorStats(first(PREVIEW.statsValues)),
-        };
+        return { ...listed(tensor), firstValues, stats: await tensorStats(start) };
       });
       return { notes, tensors: await Promise.all(previews) };
     },

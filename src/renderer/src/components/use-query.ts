@@ -14,8 +14,9 @@ export function useQuery<Value>(ask: () => Promise<Value> | undefined): Query<Va
   const query = shallowReactive<Query<Value>>({ findings: [], pending: false });
   let newest = 0;
   watch(
-    ask,
-    async (answer) => {
+    // Boxed, since Vue reports a rejected promise that a getter returns as an uncaught error.
+    () => [ask()],
+    async ([answer]) => {
       const number = ++newest;
       query.pending = true;
       const outcome = await Promise.resolve(answer).then(

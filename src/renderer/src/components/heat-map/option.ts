@@ -7,7 +7,8 @@ import { palette } from '../../theme/palette';
 import type { Area, Cell } from './types';
 
 const DIGIT_PX = 7;
-const MIN_OUTLINE_PX = 7;
+/** Wide enough that an outline leaves the pixel within it uncovered. */
+const MIN_OUTLINE_PX = 13;
 
 type Margins = Record<'left' | 'right' | 'top' | 'bottom', number>;
 
