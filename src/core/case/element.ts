@@ -27,7 +27,7 @@ function targetOf(
   const { table, place } = stage;
   const row = checks.find((check) => check.stage === stage && check.name === name);
   if (row?.target) return row.target;
-  if (!table.specs.has(name)) {
+  if (row?.test.kind === 'guard' || !table.specs.has(name)) {
     throw new InputError(
       row
         ? { problem: `The row "${name}" has no elements that a kernel wrote` }

@@ -1,5 +1,5 @@
 import { invocationText } from './invocation-text';
-import type { ProbeResult, ProbeValue, Trace, Writer } from './probe';
+import type { ProbeResult, ProbeValue, SourcePosition, Trace, Writer } from './probe';
 
 /** Which iteration or call of a scope is shown, among those within the visits shown around it. */
 export interface Stepper {
@@ -52,7 +52,7 @@ function stepThrough(trace: Trace, choose: (scope: number, visits: number[]) => 
 }
 
 /** The choices that bring a store into view. */
-export function choicesFor(trace: Trace, { visitId }: Writer): Choices {
+function choicesFor(trace: Trace, { visitId }: Writer): Choices {
   const path = new Set<number>();
   let index = trace.visits.findLastIndex(({ id }) => id === visitId);
   for (; index >= 0; index = trace.visits[index].parent) path.add(index);
@@ -60,12 +60,18 @@ export function choicesFor(trace: Trace, { visitId }: Writer): Choices {
   return Object.fromEntries(steppers.map(({ scope, shown }) => [scope, shown]));
 }
 
-/** One value at most for each site: that of the chosen iterations and calls. */
-export function viewTrace(trace: Trace, choices: Choices): TraceView {
+const storeBy = ({ writers }: ProbeResult, { invocation }: Trace): Writer | undefined =>
+  writers.find((writer) => writer.invocation.global.join() === invocation.global.join());
+
+const inSource = (a: SourcePosition, b: SourcePosition): number =>
+  a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column;
+
+/** One value at most for each site: that of the chosen iterations and calls, or else of those that led to the store. */
+export function viewOfResult(result: ProbeResult, trace: Trace, chosen: Choices = {}): TraceView {
+  const store = storeBy(result, trace);
+  const choices = { ...(store && choicesFor(trace, store)), ...chosen };
   const steppers = stepThrough(trace, (scope) => choices[scope] ?? 0);
   const shown = new Set(steppers.map((stepper) => stepper.visits[stepper.shown]));
-  const inSource = (a: { file: string; line: number; column: number }, b: typeof a): number =>
-    a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column;
   return {
     steppers: steppers.sort((a, b) => inSource(trace.scopes[a.scope], trace.scopes[b.scope])),
     values: trace.values
@@ -84,6 +90,45 @@ export const valueLabel = ({ sites }: Trace, { site, target }: ProbeValue): stri
 
 export const stepperText = ({ scopes }: Trace, { scope, visits, shown }: Stepper): string =>
   `${scopes[scope].kind === 'loop' ? 'iteration' : 'call'} ${shown + 1} of ${visits.length}`;
+
+export interface LineValues {
+  file: string;
+  line: number;
+  text: string;
+  /** The traced invocation wrote the element here. */
+  isStore: boolean;
+}
+
+/** What stands beside each line of the source. */
+export function lineValues(result: ProbeResult, trace: Trace, view: TraceView): LineValues[] {
+  const parts = [
+    ...view.steppers
+      .filter(({ visits }) => visits.length > 1)
+      .map((stepper) => ({
+        ...trace.scopes[stepper.scope],
+        column: 0,
+        text: stepperText(trace, stepper),
+      })),
+    ...view.values.map((value) => ({
+      ...trace.sites[value.site],
+      text: `${valueLabel(trace, value)} = ${value.text}`,
+    })),
+  ].sort(inSource);
+  const store = storeBy(result, trace);
+  const lines: LineValues[] = [];
+  for (const { file, line, text } of parts) {
+    const last = lines.at(-1);
+    if (last?.file === file && last.line === line) last.text += `   ${text}`;
+    else lines.push({ file, line, text, isStore: store?.file === file && store.line === line });
+  }
+  return lines;
+}
+
+/** Where an expression sees the most: at the store, or else at the entry point's last value. */
+export function lastPlace(result: ProbeResult, trace: Trace): SourcePosition {
+  const last = trace.values.findLast(({ visit }) => visit === 0);
+  return storeBy(result, trace) ?? (last ? trace.sites[last.site] : trace.scopes[0]);
+}
 
 /** Who wrote the element, in a sentence or two. */
 export function writerText(result: ProbeResult): string {

@@ -1,0 +1,141 @@
+import { resolve } from 'node:path';
+import { fileName, findingsOf, InputError, KernelscopeError } from '../../../core/errors';
+import type { ProbeApi, ProbeRequest, ProbeResult, Trace } from '../../../core/protocol/probe';
+import { isFailure } from '../../../core/protocol/result';
+import {
+  lastPlace,
+  shownVisitIds,
+  valueLabel,
+  viewOfResult,
+  type Choices,
+} from '../../../core/protocol/trace-view';
+import type { EngineContext } from '../../engine/context';
+import { detailApi } from '../../engine/detail';
+import { Runners } from '../../engine/gpu/runners';
+import { probeApi } from '../../engine/rewritten/probe';
+import { runCase } from '../../engine/run/run-case';
+import type { CaseFlags } from '../case-flags';
+import { caseRequest } from '../case-requests';
+import { EXIT_CODES, type CommandAction } from '../command';
+import { probeText, type Probed } from '../probe-text';
+
+interface Line {
+  file?: string;
+  line: number;
+}
+
+type Target = Pick<ProbeRequest, 'element' | 'invocation' | 'stage' | 'step' | 'arm' | 'pass'>;
+
+interface ProbeFlags extends CaseFlags, Target {
+  iteration?: (Line & { number: number })[];
+  plot?: string;
+  line?: Line;
+  beside?: string;
+}
+
+/** The request for the worst element of the first row that fails, and what that element holds. */
+async function atFirstFailure(
+  context: EngineContext,
+  request: ProbeRequest,
+): Promise<{ request: ProbeRequest; remark: string }> {
+  const { result, runId } = await runCase(context, request);
+  if (result.verdict === 'error') throw new KernelscopeError(...result.findings);
+  const keys = ['stage', 'step', 'arm'] as const;
+  for (const [index, row] of result.rows.entries()) {
+    if (!isFailure(row) || keys.some((key) => row[key] !== (request[key] ?? row[key]))) continue;
+    const worst = (await detailApi(context).rowDetail({ runId, row: index }))?.worst.at(0);
+    if (!worst || row.stage === null) continue;
+    const element = { tensor: row.tensor, index: [worst.flat] };
+    const held = worst.state === 'unwritten' ? 'unwritten' : worst.got.text;
+    return {
+      request: { ...request, stage: row.stage, step: row.step, arm: row.arm, element },
+      remark: `The worst element of the first failure is ${held}, and its reference is ${worst.ref.text}.`,
+    };
+  }
+  throw new InputError({ problem: 'No element fails', remedy: 'Give --element or --invocation.' });
+}
+
+const isOn = (at: Required<Line>, { file, line }: Line): boolean =>
+  at.line === line &&
+  (file === undefined || at.file === resolve(file) || fileName(at.file) === file);
+
+function choicesOf({ scopes }: Trace, iterations: ProbeFlags['iteration'] = []): Choices {
+  return Object.fromEntries(
+    iterations.map((asked) => {
+      const scope = scopes.findIndex((start) => isOn(start, asked));
+      if (scope >= 0) return [scope, asked.number - 1];
+      throw new InputError({
+        problem: `No loop or function of this kernel starts on line ${asked.line}`,
+      });
+    }),
+  );
+}
+
+async function probeOne(api: ProbeApi, request: ProbeRequest, flags: ProbeFlags): Promise<Probed> {
+  const result = await api.probe(request);
+  const { trace, stage, pass } = result;
+  if (!trace) return { result };
+  const view = viewOfResult(result, trace, choicesOf(trace, flags.iteration));
+  if (flags.plot === undefined) return { result, view };
+  const { file, line } = flags.line ?? lastPlace(result, trace);
+  const known = trace.sites.find(
+    (site) => file !== undefined && isOn(site, { file, line: site.line }),
+  );
+  const plot = await api.plot({
+    ...request,
+    stage,
+    pass,
+    invocation: trace.invocation.global,
+    subject: { expression: flags.plot, file: known?.file ?? file, line },
+    visitIds: shownVisitIds(trace, view),
+  });
+  return { result, view, plot };
+}
+
+function toJson({
+  result,
+  view,
+  plot,
+}: Probed): ProbeResult & Pick<Probed, 'plot'> & { values: object[] } {
+  const { trace } = result;
+  const values = (view?.values ?? []).map((value) => {
+    const { file, line, column } = (trace as Trace).sites[value.site];
+    return { file, line, column, name: valueLabel(trace as Trace, value), value: value.text };
+  });
+  return { ...result, values, plot };
+}
+
+const probe: CommandAction<ProbeFlags> = async (context, [path], flags) => {
+  const { element, invocation, stage, step, arm, pass } = flags;
+  if (flags.line && flags.plot === undefined)
+    throw new InputError({ problem: '--line needs --plot' });
+  const asked = { ...caseRequest(path, flags), element, invocation, stage, step, arm, pass };
+  const { request, remark } =
+    (element ?? invocation) ? { request: asked, remark: '' } : await atFirstFailure(context, asked);
+  const api = probeApi(context, Runners);
+  const sides = [await probeOne(api, request, flags)];
+  if (flags.beside !== undefined) {
+    const [{ result }] = sides;
+    const swap = { stage: result.stage, pass: result.pass, shader: resolve(flags.beside) };
+    const other = {
+      ...request,
+      stage: request.stage ?? result.stage,
+      variant: { ...request.variant, swap },
+    };
+    // Lines are those of A, and so may be the names in the expression.
+    const unplotted = async (error: unknown): Promise<Probed> => {
+      const probed = await probeOne(api, other, {});
+      probed.result.findings.push(...findingsOf(error));
+      return probed;
+    };
+    sides.push(await probeOne(api, other, { plot: flags.plot }).catch(unplotted));
+  }
+  const [own, beside] = sides.map(toJson);
+  return {
+    exitCode: EXIT_CODES.pass,
+    json: { version: 1, ...own, beside },
+    text: () => [remark, probeText(sides)].filter(Boolean).join('\n'),
+  };
+};
+
+export default probe;
