@@ -17,6 +17,11 @@ describe.each(ADAPTERS)('on %s', (name) => {
     expect(result.firstFailure).toMatchObject({ verdict: 'fail', unwritten: 36 });
   });
 
+  test('an empty dispatch, of which Dawn prints a warning, writes nothing', async () => {
+    const result = await judge('y[i] = 2 * x[i];', doubling({ stage: { workgroups: [0] } }));
+    expect(result.firstFailure).toMatchObject({ verdict: 'fail', unwritten: 100 });
+  });
+
   test('an unwritten element fails though its reference is zero', async () => {
     const relu = doubling({ stage: { expect: { y: { ref: { formula: 'max(x - 50, 0)' } } } } });
     const result = await judge('if (x[i] > 50) { y[i] = x[i] - 50; }', relu);

@@ -4,6 +4,9 @@ import { findingsOf, KernelscopeError } from '../../core/errors';
 import type { Finding } from '../../core/protocol/result';
 import { readFrames, writeFrame } from './frames';
 
+/** The first after the standard streams. */
+export const REPLY_DESCRIPTOR = 3;
+
 export type Channel<Remote extends object> = BirpcReturn<Remote, object>;
 
 /** The one field of a birpc message that needs care: an error travels as its findings. */

@@ -1,7 +1,8 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Readable } from 'node:stream';
 import { KernelscopeError } from '../../core/errors';
 import { PROTOCOL_VERSION } from '../../core/protocol/engine';
-import { openChannel, type Channel } from './channel';
+import { openChannel, REPLY_DESCRIPTOR, type Channel } from './channel';
 
 const KEPT_LOG_CHARACTERS = 2000;
 const QUOTED_LOG_LINES = 3;
@@ -10,6 +11,8 @@ export interface ChildCommand {
   command: string;
   args: string[];
   env?: NodeJS.ProcessEnv;
+  /** It answers on `REPLY_DESCRIPTOR`, since native code in it prints to standard output. */
+  ownPipe?: boolean;
 }
 
 /** The first call on every channel. */
@@ -30,18 +33,22 @@ export class Child<Remote extends object> {
   /** `role` names the child in errors, as in "The GPU runner". */
   constructor(
     readonly role: string,
-    { command, args, env }: ChildCommand,
+    { command, args, env, ownPipe }: ChildCommand,
     local: object,
   ) {
-    const child = spawn(command, args, { env, windowsHide: true });
+    const stdio = Array<'pipe'>(ownPipe ? REPLY_DESCRIPTOR + 1 : 3).fill('pipe');
+    const child = spawn(command, args, { env, stdio, windowsHide: true });
     this.#process = child;
-    this.remote = openChannel(child.stdout, child.stdin, local);
-    child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      this.#log = (this.#log + text).slice(-KEPT_LOG_CHARACTERS);
-    });
+    const replies = ownPipe ? (child.stdio[REPLY_DESCRIPTOR] as Readable) : child.stdout;
+    this.remote = openChannel(replies, child.stdin, local);
+    for (const log of ownPipe ? [child.stdout, child.stderr] : [child.stderr]) {
+      log.setEncoding('utf8').on('data', (text: string) => {
+        this.#log = (this.#log + text).slice(-KEPT_LOG_CHARACTERS);
+      });
+    }
     // A broken pipe is followed by `close`, which knows more.
     child.stdin.on('error', () => undefined);
-    child.stdout.on('error', (error) => this.#fail(`broke the protocol: ${error.message}`));
+    replies.on('error', (error) => this.#fail(`broke the protocol: ${error.message}`));
     child.on('error', (error) => this.#fail(`could not start: ${error.message}`));
     child.on('close', (code, signal) =>
       this.#fail(`ended (${signal ?? `exit code ${String(code)}`})`),

@@ -1,5 +1,6 @@
+import { Socket } from 'node:net';
 import type { RunnerApi, RunnerEvents } from '../../core/protocol/runner';
-import { openStandardChannel } from '../rpc/channel';
+import { openChannel, REPLY_DESCRIPTOR } from '../rpc/channel';
 import { handshake } from '../rpc/child';
 import { Gpu, openAdapter } from './gpu';
 import { executePlan } from './execute';
@@ -30,9 +31,10 @@ const api: RunnerApi = {
   time: (plan) => timePlan(gpu(), plan, (count) => void engine.finishedBatches.asEvent(count)),
 };
 
-const engine = openStandardChannel<RunnerEvents>({ ...handshake, ...api });
+const replies = new Socket({ fd: REPLY_DESCRIPTOR, readable: false });
+const engine = openChannel<RunnerEvents>(process.stdin, replies, { ...handshake, ...api });
 
 // An orderly exit would wait for the device, which an endless shader never gives back.
 const die = (): boolean => process.kill(process.pid, 'SIGKILL');
 process.stdin.on('close', die);
-process.stdout.on('error', die);
+replies.on('error', die);

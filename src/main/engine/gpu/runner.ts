@@ -58,6 +58,7 @@ export class Runner {
       command: process.execPath,
       args: [entryPath('runner')],
       env: { ...process.env, ...env },
+      ownPipe: true,
     };
     const child = new Child<RunnerApi>('The GPU runner', command, events);
     const deadline = setTimeout(() => child.kill(new Error('It did not start.')), START_TIMEOUT_MS);
