@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { DOUBLE, doubling, elementwise, run, verdicts } from './cases';
+import { ADAPTERS, DOUBLE, doubling, elementwise, run, verdicts } from './cases';
 
 const expecting = (rows, rest) => doubling({ stage: { expect: rows }, ...rest });
 const kernel = (body) => ({ 'k.wgsl': elementwise(body) });
@@ -59,6 +59,22 @@ describe.each([
   test('passes a right kernel and fails a wrong one', async () => {
     expect(verdicts(await run(expecting({ y }), kernel(right)))).toEqual(['y: pass']);
     expect((await run(expecting({ y }), kernel(wrong))).rows).toMatchObject([{ verdict: 'fail' }]);
+  });
+});
+
+describe.each(ADAPTERS)('on %s, a guard', (name) => {
+  const guarded = (body) =>
+    run(expecting({ y: TWICE, guard: { guard: true } }), kernel(`y[i] = 2 * x[i]; ${body}`), {
+      adapter: { name },
+    });
+
+  test('passes stores inside the tensor, and reads outside it', async () => {
+    expect((await guarded('_ = x[i + 1];')).verdict).toBe('pass');
+  });
+
+  test.each(['i + 1', 'i + 100000', 'i - 100'])('catches a store at %s', async (index) => {
+    const { rows } = await guarded(`if (i == 99) { y[${index}] = 2 * x[i]; }`);
+    expect(rows[1]).toMatchObject({ verdict: 'fail', reason: expect.stringMatching(/k\.wgsl:8/) });
   });
 });
 

@@ -3,6 +3,7 @@ import type { AdapterSetting } from '../protocol/run';
 import { listsArm, planArms, variedParams } from './arms';
 import { changedStages, changedTensors, changedTexts, type Change } from './change';
 import { buildCheck, type Check } from './checks';
+import { checkExclusive } from './exclusive';
 import { Shaders } from './kernel';
 import { OfferedNames } from './kernel-spec';
 import type { Loaded } from './load';
@@ -69,6 +70,7 @@ class Arm {
     // Whatever nothing uses must still be sound.
     this.params.all();
     for (const name of first.specs.keys()) first.slot(name, loaded.root);
+    checkExclusive(first);
   }
 
   advance(): void {

@@ -1,7 +1,6 @@
 import { suggestName } from '../nearest-name';
 import type { Limits } from '../protocol/limits';
 import { poisonValue, type Value } from './graph';
-import { guardZones } from './guard';
 import type { Place, Quantity } from './place';
 import {
   boundTensors,
@@ -30,7 +29,7 @@ export type Test =
   | { kind: 'differs'; other: Value; by: number }
   | { kind: 'holds'; text: string }
   | { kind: 'untouched'; before: Value }
-  | { kind: 'guard'; intact: Value };
+  | { kind: 'guard' };
 
 /** A tensor that must be fully written, and what it would be if nothing had written it. */
 export interface Watched {
@@ -66,7 +65,7 @@ const TEST_KEYS = {
   oneOf: MATCH_KEYS,
   differs: [...TARGET_KEYS, 'by'],
   untouched: TARGET_KEYS,
-  guard: ['tensor'],
+  guard: [],
   holds: [],
 };
 
@@ -175,6 +174,12 @@ export function buildCheck(
     };
     return { ...check, idle: idleReason(check) };
   }
+  if (spec.guard) {
+    // Any output stands for the launch that made it.
+    const got = [...(launch?.outputs.values() ?? [])].at(0);
+    if (!got) throw place.error({ problem: 'no kernel of this stage stores anything' });
+    return { ...common, got, watched: [], ignore: [], test: { kind: 'guard' } };
+  }
 
   const { tensor = name } = spec;
   if (!table.specs.has(tensor)) {
@@ -184,17 +189,6 @@ export function buildCheck(
     });
   }
   const slot = table.slot(tensor, place);
-  if (spec.guard !== undefined) {
-    if (!launch?.outputs.has(slot.buffer) || slot.buffer !== slot.name) {
-      throw place.error({
-        expected: 'a whole tensor that this stage writes',
-        found: `"${tensor}"`,
-        remedy: 'Beside a view, use "untouched".',
-      });
-    }
-    const { got, intact } = guardZones(launch, slot.buffer, spec.guard);
-    return { ...common, got, watched: [], ignore: [], test: { kind: 'guard', intact } };
-  }
 
   const region = resolveRegion(spec.slice ?? [], slot.shape, place.at('slice'), table.scope);
   const target: Target = { slot, select: (whole) => sliced(whole, region) };
@@ -242,7 +236,6 @@ export function mapValues(check: Check, map: (value: Value) => Value): Check {
       case 'untouched':
         return { ...test, before: map(test.before) };
       case 'guard':
-        return { ...test, intact: map(test.intact) };
       case 'holds':
         return test;
     }

@@ -58,7 +58,7 @@ export function recordsOf(pass: Launch, text: string, extra: ExtraBuffer): Value
   const launch = makeLaunch({
     ...pass,
     // The kernel is under suspicion, so it runs with every protection.
-    adapter: { ...pass.adapter, native: undefined, unclamped: undefined },
+    adapter: { ...pass.adapter, native: undefined },
     buffers: new Map(pass.buffers)
       .set(RECORDS, poisonValue({ name: RECORDS, dtype: 'u8', shape: [readBytes] }))
       .set(

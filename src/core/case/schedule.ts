@@ -15,7 +15,7 @@ export interface Schedule {
 const isLaunch = (node: Value | Launch): node is Launch => 'dispatches' in node;
 
 export const adapterKey = ({ adapter }: Pick<Launch, 'adapter'>): string =>
-  JSON.stringify([adapter.name, adapter.native, adapter.unclamped, adapter.subgroupSize]);
+  JSON.stringify([adapter.name, adapter.native, adapter.subgroupSize]);
 
 /** Poison is made on the device, so a launch does not wait for it. */
 function needsOf(node: Value | Launch): readonly (Value | Launch)[] {

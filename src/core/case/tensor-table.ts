@@ -113,7 +113,10 @@ export class TensorTable {
       this.#carried.get(name) ??
       this.#initial.get(name, place, () => {
         const source = typeof spec === 'string' ? spec : { ...spec };
-        if (typeof source === 'object') delete source.state;
+        if (typeof source === 'object') {
+          delete source.state;
+          delete source.exclusive;
+        }
         // A tensor may be named after its file.
         const tensor = (other: string): Value | undefined =>
           other === name ? undefined : this.read(other, 0);
@@ -127,7 +130,12 @@ export class TensorTable {
   }
 
   #view(name: string, spec: Exclude<TensorSpec, string>, place: Place): Slot {
-    refuseOtherKeys(spec, ['view', 'offset', 'dtype', 'shape'], 'beside "view"', place);
+    refuseOtherKeys(
+      spec,
+      ['view', 'offset', 'dtype', 'shape', 'exclusive'],
+      'beside "view"',
+      place,
+    );
     const parent = this.slot(spec.view ?? '', place.at('view'));
     const offset = place.at('offset').integer(spec.offset ?? 0, this.scope);
     const skipped = (offset / DTYPES[parent.dtype].blockElements) * DTYPES[parent.dtype].blockBytes;

@@ -35,8 +35,6 @@ export interface AdapterSetting {
   name?: string;
   /** Turns off bounds clamping and workgroup zeroing. */
   native?: boolean;
-  /** Turns off bounds clamping alone. */
-  unclamped?: boolean;
   /** lavapipe alone: 4, 8 or 16. */
   subgroupSize?: number;
 }

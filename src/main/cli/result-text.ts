@@ -103,7 +103,9 @@ function verdictLine(result: Result, nameOf: (row: Row) => string): string {
   const { verdict, rows, firstFailure } = result;
   if (verdict === 'error') return `${colors.red('✕ ERROR')}  Could not run.`;
   const passed = rows.filter((row) => row.verdict === 'pass').length;
-  const share = `${countText(passed)} of ${countOf(rows.length, 'row')} passed.`;
+  const informing = rows.filter((row) => row.verdict === 'info').length;
+  const rest = informing > 0 ? `, and ${countText(informing)} more only inform` : '';
+  const share = `${countText(passed)} of ${countOf(rows.length - informing, 'row')} passed${rest}.`;
   if (verdict === 'pass') return `${colors.green('✓ PASS')}  ${share}`;
   const note = firstFailure?.verdict === 'vacuous' ? 'vacuous' : firstFailure?.origin;
   const first =

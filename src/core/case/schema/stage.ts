@@ -65,12 +65,7 @@ export const expectationSchema = mapping({
     .union([z.string(), sourceFields])
     .describe('A condition on each element, or a module function.'),
   untouched: z.literal(true).describe('The stage changes no bit here.'),
-  guard: z
-    .number()
-    .int()
-    .min(4)
-    .max(1 << 20)
-    .describe('Bytes on each side that survive a run without bounds clamping.'),
+  guard: z.literal(true).describe('No kernel of the stage stores outside a buffer or an array.'),
   ignore: z.array(region).describe('Regions that are not compared, such as padding.'),
   nanAt: z.array(region).describe('Regions that must be NaN. Elsewhere a NaN fails.'),
   relativeTo: sourceSchema.describe('Magnitudes that stand in for |ref|, where a sum cancels.'),

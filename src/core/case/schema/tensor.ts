@@ -48,6 +48,7 @@ export const tensorSchema = z.union([
   mapping({
     ...sourceFields.shape,
     state: z.boolean().optional().describe('Keeps what one step wrote for the next.'),
+    exclusive: z.boolean().optional().describe('Refuses any view that overlaps it.'),
     view: z.string().optional().describe('Shares the buffer of this tensor, from `offset`.'),
   }),
 ]);

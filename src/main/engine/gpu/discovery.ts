@@ -21,13 +21,12 @@ const mayHaveGpu = (): boolean =>
 const driversAreChosen = (): boolean =>
   Boolean(process.env.VK_DRIVER_FILES ?? process.env.VK_ICD_FILENAMES);
 
-function candidates({ name, native, unclamped, subgroupSize }: AdapterSetting): Candidate[] {
+function candidates({ name, native, subgroupSize }: AdapterSetting): Candidate[] {
   const toggles = [
     // Without these, NVIDIA's driver offers neither f16 nor subgroup matrices.
     'allow_unsafe_apis',
     'vulkan_enable_f16_on_nvidia',
-    ...(native || unclamped ? ['disable_robustness'] : []),
-    ...(native ? ['disable_workgroup_init'] : []),
+    ...(native ? ['disable_robustness', 'disable_workgroup_init'] : []),
   ];
   const flags = [
     `enable-dawn-features=${toggles.join()}`,

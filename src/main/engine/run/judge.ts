@@ -166,7 +166,10 @@ export class Judge {
         return {
           comparison: await conditionVerdict(test.text, [got.tensor, secondRun(got)], marks),
         };
-      case 'guard':
+      case 'guard': {
+        const { guardVerdict } = await import('./guard');
+        return { comparison: await guardVerdict(check, this.evaluation) };
+      }
       case 'untouched': {
         const bits = async (twins: Twins): Promise<Twins> => ({
           tensor: await asBits(twins.tensor),
@@ -176,11 +179,10 @@ export class Judge {
           limits: { exact: true, zeros: 'expected' },
           marks: mark(undefined, ignore, check.got, MARK.ignored),
         } as const;
-        const kept = get(test.kind === 'guard' ? test.intact : test.before);
-        const text = test.kind === 'guard' ? 'guard' : 'untouched';
+        const kept = get(test.before);
         return this.#inBothRuns(await bits(got), await bits(kept), pair, (measured) => ({
           ...measured,
-          limit: { text, relL1: null },
+          limit: { text: 'untouched', relL1: null },
         }));
       }
     }
