@@ -2,7 +2,7 @@
 import { fileName } from '../../../core/errors';
 import type { Finding, FindingKind } from '../../../core/protocol/result';
 import { visible } from '../format';
-import { useTabStore } from '../stores/tabs';
+import { useTabStore, type Place } from '../stores/tabs';
 
 defineProps<{ findings: Finding[] }>();
 
@@ -15,7 +15,13 @@ const TONES: Partial<Record<FindingKind, string>> = {
   'first-non-finite': 'tone-warn',
 };
 
-const placeOf = ({ file = '', line, column }: Finding): string =>
+function placesOf({ file, line, column, related }: Finding): Place[] {
+  if (!file || !line) return [];
+  const isOneLine = !related || (related.file === file && related.line === line);
+  return [{ file, line, column }, ...(isOneLine ? [] : [related])];
+}
+
+const placeText = ({ file, line, column }: Place): string =>
   [visible(fileName(file)), line, column].filter(Boolean).join(':');
 </script>
 
@@ -25,12 +31,13 @@ const placeOf = ({ file = '', line, column }: Finding): string =>
       <span class="kind" :class="TONES[finding.kind] ?? 'tone-fail'">{{ finding.kind }}</span>
       {{ finding.message.split('\n').map(visible).join('\n') }}
       <button
-        v-if="finding.file && finding.line"
+        v-for="place in placesOf(finding)"
+        :key="placeText(place)"
         class="link"
-        :title="finding.file"
-        @click="tabs.openText({ ...finding, file: finding.file })"
+        :title="place.file"
+        @click="tabs.openText(place)"
       >
-        {{ placeOf(finding) }}
+        {{ placeText(place) }}
       </button>
     </li>
   </ul>
@@ -43,6 +50,9 @@ const placeOf = ({ file = '', line, column }: Finding): string =>
   list-style: none;
   overflow-wrap: anywhere;
   white-space: pre-line;
+}
+.link + .link {
+  margin-left: 8px;
 }
 .kind {
   margin-right: 4px;

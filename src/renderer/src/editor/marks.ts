@@ -20,6 +20,9 @@ export const asPlainText = (text: string): monaco.IMarkdownString => ({
   value: text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replaceAll('\n', '\n\n'),
 });
 
+const isOnTwoLines = ({ file, line, related }: Finding): boolean =>
+  related !== undefined && (related.file !== file || related.line !== line);
+
 function markerOf(model: Model, { kind, message, line = 1, column }: Finding) {
   const start = model.validatePosition({ lineNumber: line, column: column ?? 1 });
   const { lineNumber } = start;
@@ -40,7 +43,7 @@ function decorationsOf(model: Model, mark: Decoration): monaco.editor.IModelDelt
   const range = model.validateRange(lines);
   const after = mark.after !== undefined && {
     content: `  ${mark.after.replaceAll('\n', ' ')}`,
-    inlineClassName: 'text-after',
+    inlineClassName: mark.afterClass ?? 'text-after',
     cursorStops: monaco.editor.InjectedTextCursorStops.None,
   };
   const onText = {
@@ -67,7 +70,12 @@ export function showMarks(model: Model, path: string): void {
   watch(
     () => table.findings,
     (findings) => {
-      const own = findings.filter(({ file, line }) => file === path && line !== undefined);
+      const own = findings
+        .flatMap((finding) => [
+          finding,
+          ...(isOnTwoLines(finding) ? [{ ...finding, ...finding.related }] : []),
+        ])
+        .filter(({ file, line }) => file === path && line !== undefined);
       const markers = own.map((finding) => markerOf(model, finding));
       monaco.editor.setModelMarkers(model, 'findings', markers);
     },

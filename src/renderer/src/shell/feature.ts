@@ -68,6 +68,7 @@ export interface Decoration {
   hover?: string;
   /** Plain text, shown at the end of the line. */
   after?: string;
+  afterClass?: string;
   onGlyphClick?: () => void;
 }
 
