@@ -67,6 +67,7 @@ export function diffText(result: DiffResult): string {
   return resultText(result, {
     columns: COLUMNS,
     sections: details.flatMap((detail) => detailTexts(detail, rows[detail.row].tensor)),
+    featured: details.map(({ row }) => row),
     remarks: jumpText ? [jumpText] : [],
   });
 }

@@ -1,6 +1,6 @@
 import colors from 'picocolors';
 import { countOf, countText, figureText } from '../../core/protocol/number-text';
-import { isFailure, type Result, type Row, type RowVerdict } from '../../core/protocol/result';
+import { isCause, isFailure, type Finding, type Result, type Row, type RowVerdict } from '../../core/protocol/result';
 import { findingText } from './findings-text';
 import { plainText } from './plain-text';
 import { tableText, type Column } from './table-text';
@@ -12,6 +12,8 @@ export interface ResultTextOptions {
   columns?: Column<Row>[];
   /** Paragraphs to show between the table and the findings. */
   sections?: string[];
+  /** Rows whose findings show however many come before them. */
+  featured?: number[];
   /** Lines to show just above the verdict. */
   remarks?: string[];
 }
@@ -91,12 +93,24 @@ function reasonLines({ rows, findings }: Result, nameOf: (row: Row) => string): 
   return [...lines, ...[...new Set(lenient)].map((reason) => `* ${plainText(reason)}`)];
 }
 
-function findingLines({ rows, findings }: Result, nameOf: (row: Row) => string): string[] {
-  return findings.map((finding) => {
-    const row = finding.row === undefined ? undefined : rows[finding.row];
-    const isPlaced = finding.file !== undefined || row === undefined;
-    return isPlaced ? findingText(finding) : `${nameOf(row)}: ${findingText(finding)}`;
-  });
+/** A fault spreads to every later row, so only the first rows that have a fault of their own show its causes. */
+function findingLines({ rows, findings }: Result, nameOf: (row: Row) => string, featured: number[] = []): string[] {
+  const rowOf = ({ row }: Finding): Row | undefined => (row === undefined ? undefined : rows[row]);
+  const isOnNumbers = (finding: Finding): boolean =>
+    finding.row !== undefined && (finding.kind === 'note' || isCause(finding));
+  const explained = new Set(findings.filter(isOnNumbers).map(rowOf));
+  const own = [...explained].filter((row) => row?.origin !== 'inherited');
+  const failuresFirst = own.sort((a, b) => Number(b?.verdict === 'fail') - Number(a?.verdict === 'fail'));
+  const shown = new Set([...failuresFirst.slice(0, MAX_REASONS), ...featured.map((row) => rows[row])]);
+  const lines = findings
+    .filter((finding) => !isOnNumbers(finding) || shown.has(rowOf(finding)))
+    .map((finding) => {
+      const row = rowOf(finding);
+      const isPlaced = finding.file !== undefined || row === undefined;
+      return isPlaced ? findingText(finding) : `${nameOf(row)}: ${findingText(finding)}`;
+    });
+  const hidden = own.filter((row) => !shown.has(row)).length;
+  return hidden > 0 ? [...lines, `… and findings on ${countOf(hidden, 'more row')}, which --json lists.`] : lines;
 }
 
 function verdictLine(result: Result, nameOf: (row: Row) => string): string {
@@ -123,7 +137,7 @@ export function resultText(result: Result, options: ResultTextOptions = {}): str
     rows.length > 0 ? rowsTable(result, options) : '',
     reasonLines(result, nameOf).join('\n'),
     ...(options.sections ?? []),
-    findingLines(result, nameOf).join('\n'),
+    findingLines(result, nameOf, options.featured).join('\n'),
     [adapterLine, ...(options.remarks ?? []), verdictLine(result, nameOf)]
       .filter(Boolean)
       .join('\n'),

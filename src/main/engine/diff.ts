@@ -14,6 +14,7 @@ import { elementCount } from '../../core/tensor/tensor';
 import { CompareThreads } from './compare-threads';
 import { assessPair } from './comparing';
 import type { EngineContext } from './context';
+import { diffCauses } from './diff-causes';
 import { planDiff, type PlannedRow } from './diff-plan';
 import { Interruption } from './lanes';
 
@@ -109,8 +110,11 @@ async function diffFiles(
   const { rows, findings, order, shards } = await planDiff(context, request);
   const judged = await judgeRows(context, rows, request, signal);
   const result = await summarize(judged, findings);
+  const pairs = rows.map(({ pair }) => pair);
+  if (request.causes ?? true)
+    result.findings = findings.concat(await diffCauses(context, result, pairs, signal));
   signal.throwIfAborted();
-  return { runId: context.results.keep(rows.map(({ pair }) => pair)), result, order, shards };
+  return { runId: context.results.keep(pairs), result, order, shards };
 }
 
 export function diffApi(context: EngineContext): DiffApi {

@@ -1,4 +1,10 @@
+import type { Pair } from '../../../core/compare/pair';
+import { rowBudget } from '../../../core/diagnose/budget';
+import { commonFactorNote } from '../../../core/diagnose/common-factor';
+import { limitsAsKeys } from '../../../core/protocol/limits-text';
 import type { Finding, Row } from '../../../core/protocol/result';
+import { assessPair } from '../comparing';
+import type { Evaluation } from './evaluation';
 import type { Judge, Judgement } from './judge';
 import type { Attribution } from './origins';
 
@@ -7,19 +13,83 @@ export interface JudgedRow extends Judgement, Attribution {
   row: Row;
 }
 
+/** The first failures get the larger samples, and experiments on the device. */
+const LEADING_ROWS = 2;
+
+async function causesOf(
+  evaluation: Evaluation,
+  judgement: Judgement,
+  budget: number,
+  isLeading: boolean,
+): Promise<Finding[]> {
+  const [{ diagnose }, { stageFacts }] = await Promise.all([
+    import('../../../core/diagnose'),
+    import('./stage-facts'),
+  ]);
+  const { context, settings } = evaluation;
+  const assess = (pair: Pair) => assessPair(context, pair, settings.signal);
+  const { check, pair } = judgement;
+  // A row may fail where its tensors agree, as one that must differ or be replayed does.
+  const differs =
+    pair && check.test.kind !== 'differs' && (await assess(pair)).comparison.verdict === 'fail';
+  const expectsValues = check.test.kind === 'matches';
+  const findings = await diagnose({
+    pair: differs ? pair : undefined,
+    assess,
+    spell: limitsAsKeys,
+    budget,
+    stage: await stageFacts(evaluation, judgement, isLeading),
+    signal: settings.signal,
+  });
+  // Of bits that had to stay as they were, only the place means anything.
+  return expectsValues
+    ? findings
+    : findings.filter(({ kind }) => ['region', 'nondeterministic', 'subgroup-size'].includes(kind));
+}
+
+async function notesOn({ context }: Evaluation, { check, pair }: JudgedRow): Promise<Finding[]> {
+  const measurement =
+    pair && check.test.kind === 'matches'
+      ? (await assessPair(context, pair)).measurement
+      : undefined;
+  const message = measurement && commonFactorNote(measurement);
+  return message ? [{ kind: 'note', message }] : [];
+}
+
 /** Findings on the rows, which are indexed like the result's. */
-export function explainRows(_judge: Judge, rows: readonly JudgedRow[]): Promise<Finding[]> {
-  const findings = rows.flatMap(({ check, nondeterministic, row }, index): Finding[] =>
-    nondeterministic && row.verdict === 'fail'
-      ? [
-          {
-            kind: 'nondeterministic',
-            message: 'Identical runs give different bits.',
-            stage: check.stage.spec.name,
-            row: index,
-          },
-        ]
-      : [],
-  );
-  return Promise.resolve(findings);
+export async function explainRows(
+  { evaluation }: Judge,
+  rows: readonly JudgedRow[],
+): Promise<Finding[]> {
+  const failing = rows.filter(({ row }) => row.verdict === 'fail');
+  const leading = failing.filter(({ origin }) => origin !== 'inherited').slice(0, LEADING_ROWS);
+  const noted = new Set<string>();
+  const findings: Finding[] = [];
+  for (const [index, judged] of rows.entries()) {
+    const { check, row, alone, origin } = judged;
+    const where = { stage: check.stage.spec.name, row: index };
+    if (row.verdict === 'pass') {
+      // Said once, and not again at every step.
+      const key = JSON.stringify([check.place.path, row.arm]);
+      const notes = noted.has(key) ? [] : await notesOn(evaluation, judged);
+      if (notes.length > 0) noted.add(key);
+      findings.push(...notes.map((note) => ({ ...note, ...where })));
+    } else if (row.verdict === 'fail') {
+      // After another failure, only the stage on reference inputs shows its own fault.
+      const isolated = origin === 'introduced' && check.stage !== failing[0].check.stage && alone;
+      const isLeading = leading.includes(judged);
+      const causes = await causesOf(
+        evaluation,
+        isolated || judged,
+        rowBudget(failing.length, isLeading),
+        isLeading,
+      );
+      const lead = (text: string): string =>
+        isolated ? `Run alone on reference inputs: ${text[0].toLowerCase()}${text.slice(1)}` : text;
+      findings.push(
+        ...causes.map((cause) => ({ ...cause, message: lead(cause.message), ...where })),
+      );
+    }
+  }
+  return findings;
 }

@@ -1,0 +1,90 @@
+import { coarserGrid, ulpMeter, type FloatGrid } from '../../compare/float-grid';
+import type { Limits } from '../../protocol/limits';
+import type { Numbers } from '../numbers';
+import { proposal } from '../proposal';
+import type { Sample } from '../sample';
+import { correcting, STANDING, type Cause } from '../subject';
+import { backedBy, test } from '../trial';
+import { arithmetic } from './arithmetic';
+
+const TYPES = ['f16', 'bf16'] as const;
+const F16 = coarserGrid('f16') as FloatGrid;
+/** The exact side has rounding errors of its own, which can carry it just past a step. */
+const MAX_STEPS = 1.02;
+
+type Explains = (got: number, ref: number) => boolean;
+
+const flushedBelow =
+  ({ minExponent }: FloatGrid): Explains =>
+  (got, ref) =>
+    (got === 0 || ref === 0) && Math.abs(got + ref) < 2 ** minExponent;
+
+/** Takes the errors that `explains` accepts as right, and judges the rest by the row's own limits. */
+async function explained(
+  numbers: Numbers,
+  explains: Explains,
+  claim: string,
+  settings: Limits[],
+  holds: (sample: Sample) => boolean = () => true,
+): Promise<Cause | undefined> {
+  if (!numbers.probes.every(({ got, ref }) => explains(got, ref))) return undefined;
+  const sample = await numbers.wide();
+  if (!holds(sample)) return undefined;
+  const ref = sample.ref.map((value, at) =>
+    explains(sample.got[at], value) ? sample.got[at] : value,
+  );
+  const support = await test(numbers, sample, { ref }, { everywhere: true, minMended: 1 });
+  if (support?.standing !== STANDING.proven) return undefined;
+  const message = `${claim} ${support.sentence('Allowing for that')}${await proposal(numbers, settings)}`;
+  return { kind: 'precision', message, ...backedBy(support) };
+}
+
+function rounded(numbers: Numbers, precision: (typeof TYPES)[number], side: 'got' | 'ref') {
+  const grid = coarserGrid(precision) as FloatGrid;
+  const steps = ulpMeter(grid);
+  const isOnGrid = (value: number): boolean => Number.isInteger(steps(0, value, Math.abs(value)));
+  const isFlushed = flushedBelow(grid);
+  const explains: Explains = (got, ref) =>
+    isFlushed(got, ref) ||
+    (!isOnGrid(side === 'got' ? ref : got) && steps(got, ref, Math.abs(got - ref)) <= MAX_STEPS);
+  const claim =
+    side === 'got'
+      ? `The values are the reference's, rounded up or down to ${precision}.`
+      : `The reference holds these values, rounded up or down to ${precision}.`;
+  const isRounded = (sample: Sample): boolean =>
+    sample[side].every((value, at) => sample.isLive[at] === 0 || isOnGrid(value));
+  if (!numbers.probes.every((probe) => isOnGrid(probe[side]))) return undefined;
+  return explained(
+    numbers,
+    explains,
+    claim,
+    [{ precision }, { precision, subnormals: 'flush' }],
+    isRounded,
+  );
+}
+
+async function storage(numbers: Numbers, grid: FloatGrid): Promise<Cause | undefined> {
+  const { limits } = numbers.measurement.job.pair;
+  const flushes = (type: string): string =>
+    `Values that are subnormal in ${type} are 0 on one side.`;
+  let cause = await explained(numbers, flushedBelow(grid), flushes('this type'), [
+    { ...limits, subnormals: 'flush' },
+  ]);
+  for (const precision of TYPES) {
+    if ((coarserGrid(precision) as FloatGrid).mantissaBits >= grid.mantissaBits) continue;
+    cause ??=
+      (await rounded(numbers, precision, 'got')) ?? (await rounded(numbers, precision, 'ref'));
+  }
+  return (
+    cause ??
+    explained(numbers, flushedBelow(F16), flushes('f16'), [
+      { precision: 'f16', subnormals: 'flush' },
+    ])
+  );
+}
+
+export const precision = correcting(async (numbers, evidence) => {
+  const { grid, defaultRelative } = numbers.measurement.job.rules;
+  if (!grid || defaultRelative === null || numbers.probes.length === 0) return undefined;
+  return (await storage(numbers, grid)) ?? arithmetic(numbers, grid, evidence);
+});

@@ -1,0 +1,84 @@
+import { countOf, countText, percentText, valueText } from '../../protocol/number-text';
+import type { Numbers } from '../numbers';
+import { locate, type Located } from '../regions';
+import { regionHolds } from '../regions/band';
+import type { Sample } from '../sample';
+import { correcting, STANDING, type Cause } from '../subject';
+import { judge } from '../trial';
+import { isSeekable } from '../windows';
+import { offsetText } from './offset';
+
+/** A region with fewer wrong values than this is only where the largest errors happen to be. */
+const MIN_DENSITY = 0.2;
+const MAX_SHARE_FOR_ONE_INDEX = 0.9;
+const MIN_ALIKE = 3;
+const SAME_OFFSET = 1e-3;
+
+function isTelling(numbers: Numbers, sample: Sample, place: Located, live: number): boolean {
+  const { wrong, flat } = sample;
+  if (wrong.length === 1) return flat[wrong[0]] === 0 || flat[wrong[0]] === numbers.count - 1;
+  // Many faults spare the first row, where there is nothing yet to add, rotate or attend to.
+  const sparesOneIndex = place.bands.every(
+    ({ coordinate, length, period }) => !period && length >= coordinate.size - 1,
+  );
+  const isNearlyAll = sparesOneIndex && place.size > MAX_SHARE_FOR_ONE_INDEX * live;
+  return wrong.length >= MIN_DENSITY * place.size && !isNearlyAll;
+}
+
+/** What all wrong values have in common. */
+function likenessOf({ wrong, got, ref }: Sample): string | undefined {
+  if (wrong.length < MIN_ALIKE) return undefined;
+  const [value, offset] = [got[wrong[0]], got[wrong[0]] - ref[wrong[0]]];
+  if (wrong.every((at) => got[at] === value)) return valueText(value);
+  const isAlike = (at: number): boolean =>
+    Math.abs(got[at] - ref[at] - offset) <= SAME_OFFSET * Math.abs(offset);
+  return wrong.every(isAlike) ? offsetText(offset) : undefined;
+}
+
+/** No region, but still the first thing that anyone would want to know. */
+function constantOutput({ got, isLive, windows, wrong }: Sample): Cause | undefined {
+  const value = got[wrong[0]];
+  if (wrong.length < MIN_ALIKE || got.some((each, at) => isLive[at] > 0 && each !== value))
+    return undefined;
+  const message = `Every value ${windows.isWhole ? '' : 'that was tried '}is ${valueText(value)}.`;
+  return { kind: 'note', message, standing: STANDING.partial };
+}
+
+export const region = correcting(async (numbers) => {
+  const { job, mismatches, totals } = numbers.measurement;
+  const sample = await numbers.wide();
+  const { wrong, flat, isLive, windows } = sample;
+  const total =
+    mismatches.count - totals.sum.nonFinite - totals.sum.unwritten - totals.sum.readsOutput;
+  const hasSeenOnlyTheStart =
+    numbers.count > numbers.subject.budget && ![job.pair.got, job.pair.ref].every(isSeekable);
+  if (wrong.length === 0 || (hasSeenOnlyTheStart && wrong.length !== total)) return undefined;
+  const live = sample.where((at) => isLive[at] > 0);
+  const place = locate(numbers, sample, wrong, total, live);
+  if (!place || !isTelling(numbers, sample, place, live.length)) return constantOutput(sample);
+
+  const before = await judge(numbers, sample, {});
+  if (before.passes) return undefined;
+  const got = sample.got.map((value, at) => (regionHolds(place, flat[at]) ? NaN : value));
+  const rest = await judge(numbers, sample, { got });
+  const likeness = likenessOf(sample);
+  const share =
+    wrong.length === place.size ? 'all' : `${percentText(wrong.length / place.size)} of the`;
+  const extent =
+    wrong.length === 1
+      ? ''
+      : windows.isWhole
+        ? `: ${share} ${countOf(place.size, 'value')} there`
+        : total > 0
+          ? `: ${countText(total)} values`
+          : '';
+  const others = windows.isWhole ? 'The other values' : 'The other values that were tried';
+  const result = rest.passes ? 'pass' : 'are closer, but still fail together';
+  return {
+    kind: 'region',
+    message: `It is wrong only in ${place.text}${extent}${likeness ? `, each ${likeness}` : ''}. ${others} ${result}.`,
+    standing: rest.passes ? STANDING.confined : STANDING.partial,
+    breadth: place.size / live.length,
+    regions: place.regions,
+  };
+});

@@ -1,0 +1,66 @@
+import { factorText, recognisedFactor } from '../factor-names';
+import { fitAll, fitByGroup, isVaried, type Model } from '../groups';
+import type { Numbers } from '../numbers';
+import { namedSizes } from '../sizes';
+import { correcting, STANDING, type Cause } from '../subject';
+import { backedBy, test, valuesText } from '../trial';
+
+const FACTOR: Model = {
+  numerator: (got, ref) => got * ref,
+  denominator: (ref) => ref * ref,
+  apply: (ref, factor) => ref * factor,
+  undo: (got, factor) => got / factor,
+};
+
+/** Standard errors that a fitted factor may lie from its true value. */
+const ERRORS = 4;
+/** A factor for each row ranks behind a region of up to this share of the tensor. */
+const GROUP_BREADTH = 0.5;
+
+async function byOneFactor(
+  numbers: Numbers,
+  sizes: Map<number, string>,
+): Promise<Cause | undefined> {
+  const fit = fitAll(numbers, FACTOR);
+  if (!fit?.amount) return undefined;
+  const { amount, error } = fit;
+  // A constant is rounded to the type of the arithmetic.
+  const rounding = Math.max(1e-6, (numbers.measurement.job.rules.defaultRelative ?? 0) / 4);
+  const name = recognisedFactor(amount, rounding + (ERRORS * error) / Math.abs(amount), sizes);
+  // Some factor turns any one value into any other.
+  if (!name && !isVaried(numbers)) return undefined;
+  const sample = await numbers.wide();
+  const got = sample.got.map((value, at) => (sample.isLive[at] > 0 ? value / amount : value));
+  const support = await test(numbers, sample, { got }, { minMended: 1 });
+  if (!support) return undefined;
+  const claim = `${valuesText(support)} are the reference's times ${name ?? factorText(amount)}.`;
+  return {
+    kind: 'scaled',
+    message: `${claim} ${support.sentence('Dividing by it')}`,
+    ...backedBy(support),
+  };
+}
+
+async function byGroup(numbers: Numbers, sizes: Map<number, string>): Promise<Cause | undefined> {
+  const fit = isVaried(numbers) ? await fitByGroup(numbers, FACTOR, [...sizes.keys()]) : undefined;
+  if (!fit) return undefined;
+  const { noun, least, greatest, support } = fit;
+  const claim = `Each ${noun} is the reference's times one factor per ${noun.split(' ')[0]}, from ${factorText(least)} to ${factorText(greatest)}.`;
+  return {
+    kind: 'scaled',
+    message: `${claim} ${support.sentence('Dividing by them')}`,
+    ...backedBy(support),
+    ...(support.standing === STANDING.proven && {
+      standing: STANDING.confined,
+      breadth: GROUP_BREADTH,
+    }),
+  };
+}
+
+export const scaled = correcting(async (numbers, evidence) => {
+  const sizes = namedSizes(evidence);
+  const one = await byOneFactor(numbers, sizes);
+  if (one && one.standing < STANDING.partial) return one;
+  const several = await byGroup(numbers, sizes);
+  return several && (!one || several.standing < one.standing) ? several : one;
+});

@@ -1,0 +1,175 @@
+import type { Pair } from '../../compare/pair';
+import { squeeze } from '../../compare/shapes';
+import { figureText, indexText } from '../../protocol/number-text';
+import { readValues } from '../../tensor/read';
+import { contiguousStrides, elementCount, type Tensor } from '../../tensor/tensor';
+import { permute } from '../../tensor/views';
+import { axesOf, meets, type Axis, type Numbers } from '../numbers';
+import type { Move } from '../reference';
+import { divisorsOf } from '../sizes';
+import { STANDING, type Cause, type Detector, type Evidence } from '../subject';
+import { backedBy, testMoves, valuesText } from '../trial';
+import { isSeekable } from '../windows';
+import { MAX_LEARNT_BLOCK } from './permuted';
+
+const MAX_AXES = 5;
+const MAX_TESTS = 3;
+const SCREENED_VALUES = 64;
+const MAX_SCREENED_ERROR = 0.1;
+
+interface Layout {
+  move: Move;
+  text: string;
+}
+
+const ordersOf = <T>(items: readonly T[]): T[][] =>
+  items.length < 2
+    ? [[...items]]
+    : items.flatMap((item, at) => ordersOf(items.toSpliced(at, 1)).map((rest) => [item, ...rest]));
+
+const otherOrders = (axes: readonly Axis[]): Axis[][] =>
+  axes.length > MAX_AXES ? [] : ordersOf(axes).slice(1);
+
+/** Counts through axes of these sizes, and steps by these strides. */
+function strided(sizes: readonly number[], strides: readonly number[]): Move {
+  return (flat) => {
+    let source = 0;
+    for (let axis = sizes.length - 1, rest = flat; axis >= 0; axis--) {
+      source += (rest % sizes[axis]) * strides[axis];
+      rest = Math.floor(rest / sizes[axis]);
+    }
+    return source;
+  };
+}
+
+/** The order of all axes of a shape, with those of size 1 left in place. */
+function fullOrder(shape: readonly number[], order: readonly Axis[]): number[] {
+  const moved = order.map(({ number }) => number);
+  return shape.map((size, axis) => (size > 1 ? (moved.shift() ?? axis) : axis));
+}
+
+function* reorderings({ axes, measurement: { shape } }: Numbers): Generator<Layout> {
+  const orders = otherOrders(axes);
+  for (const order of orders) {
+    const sizes = order.map(({ size }) => size);
+    const how =
+      axes.length === 2
+        ? 'transposed'
+        : `with its axes in the order ${indexText(fullOrder(shape, order))}`;
+    const isSameShape = sizes.join() === squeeze(shape).join();
+    yield {
+      move: strided(
+        sizes,
+        order.map(({ stride }) => stride),
+      ),
+      text: `are the reference ${how}${isSameShape ? '' : `, stored as ${indexText(sizes)}`}`,
+    };
+  }
+  for (const order of orders) {
+    const sizes = order.map(({ size }) => size);
+    const strides = contiguousStrides(sizes);
+    yield {
+      move: strided(
+        squeeze(shape),
+        axes.map((axis) => strides[order.indexOf(axis)]),
+      ),
+      text: `are the reference read as if it were stored as ${indexText(sizes)}, with its axes in the order ${indexText(fullOrder(shape, order))}`,
+    };
+  }
+}
+
+/**
+ * Two axes that the shape does not show, as in a flat dump or in merged heads. With the reference
+ * as [outer, rows, columns, inner], the first wrong element is number `inner`, and holds number
+ * `columns · inner`.
+ */
+async function hiddenSwaps(numbers: Numbers): Promise<Layout[]> {
+  const { count, lineLength, glance } = numbers;
+  const at = glance.wrong[0];
+  const first = { at, flat: glance.flat[at], got: glance.got[at], ref: glance.ref[at] };
+  const inner = first.flat;
+  if (!(inner > 0 && count % inner === 0)) return [];
+  const reference = await numbers.reference();
+  const layouts: Layout[] = [];
+  for (const columns of divisorsOf(count / inner).slice(1, -1)) {
+    if (!meets(first, await reference.at(columns * inner))) continue;
+    for (const rows of divisorsOf(count / inner / columns).slice(1)) {
+      const block = rows * columns * inner;
+      const isInterleaving = inner === 1 && Math.min(rows, columns) === 2;
+      const isLaneOrder = isInterleaving || (block < count && block <= MAX_LEARNT_BLOCK);
+      if (block <= lineLength && isLaneOrder) continue;
+      const [outer, ...strides] = [count / block, block, inner, columns * inner, 1];
+      const shapeText = (...middle: number[]): string =>
+        indexText(squeeze([outer, ...middle, inner]));
+      layouts.push({
+        move: strided([outer, columns, rows, inner], strides),
+        text: `are the reference, seen as ${shapeText(rows, columns)}, transposed to ${shapeText(columns, rows)}`,
+      });
+    }
+  }
+  return layouts;
+}
+
+async function seemAlike(got: Tensor, ref: Tensor): Promise<boolean> {
+  const count = elementCount(ref.shape);
+  const length = Math.min(count, SCREENED_VALUES);
+  const start = Math.floor((count - length) / Math.PI);
+  const [actual, wanted] = [
+    await readValues(got, start, length),
+    await readValues(ref, start, length),
+  ];
+  const near = wanted.filter(
+    (value, at) =>
+      Object.is(value, actual[at]) ||
+      Math.abs(actual[at] - value) <= MAX_SCREENED_ERROR * Math.abs(value),
+  );
+  return near.length >= length / 2;
+}
+
+/** For a row whose shapes differ, and so has no numbers. */
+async function misshapen(pair: Pair, { assess, budget }: Evidence): Promise<Cause | undefined> {
+  const { got, ref } = pair;
+  const count = elementCount(ref.shape);
+  const isAffordable = count <= budget || (isSeekable(got) && isSeekable(ref));
+  if (count !== elementCount(got.shape) || !isAffordable || pair.marks) return undefined;
+  const fitting = otherOrders(axesOf(got.shape))
+    .filter((order) => order.map(({ size }) => size).join() === squeeze(ref.shape).join())
+    .map((order) => fullOrder(got.shape, order));
+  for (const order of fitting) {
+    const turned = permute(got, order);
+    if (!(await seemAlike(turned, ref))) continue;
+    const { verdict, relL1 } = (await assess({ ...pair, got: turned })).comparison;
+    const isClose = Number(relL1) < MAX_SCREENED_ERROR;
+    if (verdict !== 'pass' && !isClose) continue;
+    const effect =
+      verdict === 'pass' ? 'makes the row pass' : `leaves a relative L1 of ${figureText(relL1)}`;
+    return {
+      kind: 'transposed',
+      message: `The values are the reference transposed. Putting their axes in the order ${indexText(order)} ${effect}.`,
+      standing: verdict === 'pass' ? STANDING.proven : STANDING.partial,
+    };
+  }
+  const relabelled = { ...got, shape: ref.shape };
+  if (got.strides || !(await seemAlike(relabelled, ref))) return undefined;
+  if ((await assess({ ...pair, got: relabelled })).comparison.verdict !== 'pass') return undefined;
+  const message = 'Only the shapes differ. In C order, the values pass.';
+  return { kind: 'note', message, standing: STANDING.proven };
+}
+
+export const transposed: Detector = async (evidence) => {
+  const { pair, numbers } = evidence;
+  if (!numbers) return pair && misshapen(pair, evidence);
+  if (numbers.probes.length === 0) return undefined;
+  const layouts = await numbers.promising([
+    ...reorderings(numbers),
+    ...(await hiddenSwaps(numbers)),
+  ]);
+  const best = await testMoves(numbers, layouts.slice(0, MAX_TESTS));
+  if (!best) return undefined;
+  const { candidate, support } = best;
+  return {
+    kind: 'transposed',
+    message: `${valuesText(support)} ${candidate.text}. ${support.sentence('Undoing that')}`,
+    ...backedBy(support),
+  };
+};

@@ -1,0 +1,163 @@
+import type { Numbers, Probe } from './numbers';
+import { axisNouns } from './regions/text';
+import type { Sample } from './sample';
+import { STANDING } from './subject';
+import { test, type Corrected, type Support } from './trial';
+
+const BLOCKS = [1024, 512, 256, 128, 64, 32, 16, 8];
+/** With fewer values for each, a number of its own would fit anything. */
+const MIN_GROUP = 3;
+const PARTNERS = 8;
+
+/** Elements that might share a fault: a row, a block of `block` in a row, or a column. */
+interface Grouping {
+  noun: string;
+  block?: number;
+}
+
+/** A fault that one number describes, such as a factor. */
+export interface Model {
+  /** Adds one element's part to the two sums whose quotient is the number. */
+  numerator(got: number, ref: number): number;
+  denominator(ref: number): number;
+  apply(ref: number, amount: number): number;
+  undo(got: number, amount: number): number;
+}
+
+export interface GroupFit {
+  /** Such as `row` or `block of 32`. */
+  noun: string;
+  least: number;
+  greatest: number;
+  support: Support;
+}
+
+export const amountAt = (model: Model, got: number, ref: number): number =>
+  model.numerator(got, ref) / model.denominator(ref);
+
+/** Predicts a probe from the loudest of the few elements that share its group in any case. */
+function partnersAgree(numbers: Numbers, model: Model, stride: number): boolean {
+  const { got, ref, isLive, windows } = numbers.glance;
+  const span = stride === 1 ? Math.min(PARTNERS, windows.lineLength) : PARTNERS;
+  return numbers.isPromising((probe: Probe) => {
+    const index = stride === 1 ? probe.at % windows.lineLength : Math.floor(probe.at / stride);
+    const first = probe.at - (index % span) * stride;
+    let partner = -1;
+    for (let at = first; at < first + span * stride; at += stride) {
+      const isLouder = partner < 0 || Math.abs(ref[at]) > Math.abs(ref[partner]);
+      if (at !== probe.at && isLive[at] > 0 && isLouder) partner = at;
+    }
+    return model.apply(probe.ref, amountAt(model, got[partner], ref[partner]));
+  });
+}
+
+function groupingsOf(numbers: Numbers, model: Model, sizes: number[]): Grouping[] {
+  const { axes, lineLength, glance } = numbers;
+  const groupings: Grouping[] = [];
+  if (lineLength >= MIN_GROUP && partnersAgree(numbers, model, 1)) {
+    if (axes.length > 1) groupings.push({ noun: 'row', block: lineLength });
+    const blocks = new Set([...BLOCKS, ...sizes.filter((size) => lineLength % size === 0)]);
+    for (const block of [...blocks].sort((a, b) => b - a)) {
+      if (block < lineLength && block >= MIN_GROUP)
+        groupings.push({
+          noun: `block of ${block} ${axisNouns(axes, axes[axes.length - 1])[1]}`,
+          block,
+        });
+    }
+  }
+  const holdsColumns = axes.length > 1 && glance.windows.lineLength === lineLength;
+  if (holdsColumns && partnersAgree(numbers, model, lineLength)) groupings.push({ noun: 'column' });
+  return groupings;
+}
+
+function groupIds({ flat, length }: Sample, { block }: Grouping, line: number): Uint32Array {
+  const ids = new Uint32Array(length);
+  for (let at = 0, id = -1, current = -1; at < length; at++) {
+    const column = flat[at] % line;
+    const start = block && flat[at] - (column % block);
+    if (start !== undefined && start !== current) [id, current] = [id + 1, start];
+    ids[at] = block ? id : column;
+  }
+  return ids;
+}
+
+/** Least squares in each group. Undefined where the groups are too small to say anything. */
+function fitGroups(sample: Sample, ids: Uint32Array, model: Model) {
+  const { got, ref, isLive, length } = sample;
+  const groups = ids.reduce((most, id) => Math.max(most, id), 0) + 1;
+  const [amounts, weights] = [new Float64Array(groups), new Float64Array(groups)];
+  let live = 0;
+  for (let at = 0; at < length; at++) {
+    if (isLive[at] === 0) continue;
+    amounts[ids[at]] += model.numerator(got[at], ref[at]);
+    weights[ids[at]] += model.denominator(ref[at]);
+    live++;
+  }
+  let [least, greatest, fitted] = [Infinity, -Infinity, 0];
+  for (let id = 0; id < groups; id++) {
+    const amount = (amounts[id] /= weights[id]);
+    if (!Number.isFinite(amount)) continue;
+    [least, greatest] = [Math.min(least, amount), Math.max(greatest, amount)];
+    fitted++;
+  }
+  if (live < MIN_GROUP * fitted) return undefined;
+  const corrected: Corrected = {
+    got: got.map((value, at) => {
+      const undone = isLive[at] > 0 ? model.undo(value, amounts[ids[at]]) : value;
+      return Number.isFinite(undone) ? undone : value;
+    }),
+  };
+  return { corrected, least, greatest };
+}
+
+/** Tries a number of its own for each row, block or column, the coarsest first. */
+export async function fitByGroup(
+  numbers: Numbers,
+  model: Model,
+  sizes: number[],
+): Promise<GroupFit | undefined> {
+  async function attempt(sample: Sample, grouping: Grouping): Promise<GroupFit | undefined> {
+    const fit = fitGroups(sample, groupIds(sample, grouping, numbers.lineLength), model);
+    const support = fit && (await test(numbers, sample, fit.corrected, { everywhere: true }));
+    return support && { noun: grouping.noun, least: fit.least, greatest: fit.greatest, support };
+  }
+  let best: { grouping: Grouping; fit: GroupFit } | undefined;
+  for (const grouping of groupingsOf(numbers, model, sizes)) {
+    const fit = await attempt(numbers.glance, grouping);
+    if (fit && (!best || fit.support.standing < best.fit.support.standing))
+      best = { grouping, fit };
+    if (fit?.support.standing === STANDING.proven) break;
+  }
+  if (!best) return undefined;
+  const wide = await numbers.wide();
+  return wide === numbers.glance ? best.fit : attempt(wide, best.grouping);
+}
+
+/** The number that most probes agree on, refined by least squares over those elements that do. */
+export function fitAll(
+  numbers: Numbers,
+  model: Model,
+): { amount: number; error: number } | undefined {
+  const amounts = numbers.probes
+    .map(({ got, ref }) => amountAt(model, got, ref))
+    .filter(Number.isFinite)
+    .sort((a, b) => a - b);
+  const median = amounts[amounts.length >> 1];
+  if (!numbers.isPromising(({ ref }) => model.apply(ref, median))) return undefined;
+  const { got, ref, isLive } = numbers.glance;
+  const agreeing = numbers.glance.where(
+    (at) =>
+      isLive[at] > 0 &&
+      Math.abs(got[at] - model.apply(ref[at], median)) <= Math.abs(got[at] - ref[at]) / 2,
+  );
+  const sumOf = (term: (at: number) => number): number =>
+    agreeing.reduce((sum, at) => sum + term(at), 0);
+  const weight = sumOf((at) => model.denominator(ref[at]));
+  const amount = sumOf((at) => model.numerator(got[at], ref[at])) / weight;
+  const squares = sumOf((at) => (got[at] - model.apply(ref[at], amount)) ** 2);
+  return { amount, error: Math.sqrt(squares / weight / agreeing.length) };
+}
+
+/** Whether the wrong elements hold enough different values for a fit to mean anything. */
+export const isVaried = ({ probes }: Numbers): boolean =>
+  new Set(probes.map(({ ref }) => ref)).size >= MIN_GROUP;

@@ -1,0 +1,93 @@
+import type { Kernel, Launch, TensorType } from '../case/graph';
+import type { Assessment } from '../compare';
+import type { Pair } from '../compare/pair';
+import type { Limits } from '../protocol/limits';
+import type { CauseKind, Finding } from '../protocol/result';
+import type { Tensor } from '../tensor/tensor';
+import type { Shader } from '../wgsl/shader';
+import type { Numbers } from './numbers';
+
+/** A tensor that a stage reads, as it found it. */
+export interface StageInput {
+  name: string;
+  tensor: Tensor;
+  /** Parts of it were never written, or differ between runs. */
+  isUnsound: boolean;
+}
+
+/** A change to a stage, to see what its output does. */
+export interface Experiment {
+  editKernel?: (kernel: Kernel) => Shader;
+  editInput?: (tensor: Tensor) => Promise<Tensor>;
+}
+
+/** What a run knows of the stage behind a row. */
+export interface StageFacts {
+  launch: Launch;
+  /** The buffer that holds the row's tensor. */
+  buffer?: string;
+  params: Record<string, number>;
+  subgroupSizes: [min: number, max: number] | null;
+  /** Set where identical launches gave different bits: the row's tensor in two of them. */
+  reruns?: [Tensor, Tensor?];
+  inputTypes: TensorType[];
+  /** May have to fetch them from the device. */
+  inputs(): Promise<StageInput[]>;
+  /** What the row's tensor held when the stage began, unless that was poison. */
+  before(): Promise<Tensor | undefined>;
+  /** The row's tensor after an experiment, or undefined where that is too costly or cannot run. */
+  rerun(experiment: Experiment): Promise<Tensor | undefined>;
+}
+
+/** One failing row. */
+export interface Subject {
+  /** Unset for a row that checks no likeness of two tensors, such as a condition. */
+  pair?: Pair;
+  assess: (pair: Pair) => Promise<Assessment>;
+  /** Limits as the user would type them. */
+  spell(limits: Limits): string;
+  /** The most elements that one test may look at. */
+  budget: number;
+  stage?: StageFacts;
+  signal?: AbortSignal;
+}
+
+/** How well a cause accounts for its row. The lower, the better. */
+export const STANDING = {
+  /** Seen directly, as poison or NaN is. */
+  observed: 0,
+  /** One correction makes the row pass, which ends the search. */
+  proven: 1,
+  /** Read from the kernel's source. */
+  suspected: 2,
+  /** The row passes without one part of it, or with a correction for each part. */
+  confined: 3,
+  partial: 4,
+} as const;
+
+export interface Cause extends Pick<Finding, 'message' | 'regions' | 'file' | 'line' | 'column'> {
+  kind: CauseKind | 'note';
+  standing: (typeof STANDING)[keyof typeof STANDING];
+  /** Orders causes of one standing: the share of the row that it concerns, or that it leaves. */
+  breadth?: number;
+  /** The correction also turns every NaN and infinity into the right value. */
+  mendsNonFinite?: boolean;
+}
+
+export interface Evidence extends Subject {
+  /** Unset where no elements were compared. */
+  numbers?: Numbers;
+  /** What earlier detectors have found. */
+  found: readonly Cause[];
+}
+
+export type Detector = (evidence: Evidence) => Promise<Cause | undefined>;
+
+export const isProven = ({ found }: Evidence): boolean =>
+  found.some(({ standing }) => standing === STANDING.proven);
+
+/** A detector that looks for a correction, and so has nothing to do once one is proven. */
+export const correcting =
+  (detect: (numbers: Numbers, evidence: Evidence) => Promise<Cause | undefined>): Detector =>
+  async (evidence) =>
+    evidence.numbers && !isProven(evidence) ? detect(evidence.numbers, evidence) : undefined;

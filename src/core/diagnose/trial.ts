@@ -1,0 +1,202 @@
+import { measure, type Measurement } from '../compare/measure';
+import { MARK } from '../compare/pair';
+import { failureReason } from '../compare/reasons';
+import { resolveRules } from '../compare/rules';
+import { fitsF32 } from '../compare/simd';
+import { ratio } from '../compare/totals';
+import { bytesOf } from '../dtypes/typed-view';
+import type { Limits } from '../protocol/limits';
+import { countOf, countText, percentText } from '../protocol/number-text';
+import { memoryTensor } from '../tensor/tensor';
+import type { Numbers } from './numbers';
+import type { Move } from './reference';
+import type { Sample } from './sample';
+import { STANDING, type Cause } from './subject';
+
+/** The sides of a sample with a fault undone. An element that is NaN on either is left out. */
+export interface Corrected {
+  got?: Float64Array;
+  ref?: Float64Array;
+}
+
+/** Fewer could fit one of the many hypotheses by chance. */
+const MIN_MENDED = { ofAll: 2, ofPart: 8 };
+/** Above this, values agree by chance too often for part of a row to prove anything. */
+const MAX_CHANCE = 0.25;
+const MIN_ERROR_SHARE = 0.95;
+
+export interface Outcome {
+  passes: boolean;
+  mismatches: number;
+  relL1: number;
+  /** The elements that took part. */
+  tried: number;
+  /** The NaNs and infinities of the output that still fail. */
+  nonFinite: number;
+}
+
+/** Gives a corrected sample to the comparator, under the row's own rules unless `limits` are set. */
+export async function judge(
+  { measurement, subject }: Numbers,
+  sample: Sample,
+  { got = sample.got, ref = sample.ref }: Corrected,
+  limits?: Limits,
+): Promise<Outcome> {
+  const { pair } = measurement.job;
+  const rules = resolveRules(pair.got.dtype, pair.ref.dtype, limits ?? pair.limits);
+  const dtype = fitsF32(pair.got.dtype) && fitsF32(pair.ref.dtype) ? 'f32' : 'f64';
+  const Values = dtype === 'f32' ? Float32Array : Float64Array;
+  const [gotCopy, refCopy] = [new Values(sample.length), new Values(sample.length)];
+  let [tried, nonFinite] = [0, 0];
+  // What is left out stays 0 on both sides, which enters no sum.
+  for (let at = 0; at < sample.length; at++) {
+    if (Number.isFinite(got[at]) && Number.isFinite(ref[at])) {
+      gotCopy[at] = got[at];
+      refCopy[at] = ref[at];
+      tried++;
+    } else if (sample.marks[at] === MARK.compared) {
+      if (rules.matchNonFinite && Object.is(got[at], ref[at])) tried++;
+      else if (!Number.isFinite(got[at])) nonFinite++;
+    }
+  }
+  const shape = [sample.length / sample.windows.lineLength, sample.windows.lineLength];
+  const copy = {
+    got: memoryTensor(pair.got.name, dtype, shape, bytesOf(gotCopy)),
+    ref: memoryTensor(pair.ref.name, dtype, shape, bytesOf(refCopy)),
+    magnitude:
+      sample.magnitude && memoryTensor('magnitude', 'f64', shape, bytesOf(sample.magnitude)),
+    limits: {},
+  };
+  const measured = (await measure(copy, { signal: subject.signal }, rules)) as Measurement;
+  return {
+    passes: tried > 0 && (await failureReason(measured)) === undefined,
+    mismatches: measured.mismatches.count,
+    relL1: ratio(measured.totals.sum.error, measured.totals.sum.weight),
+    tried,
+    nonFinite,
+  };
+}
+
+/** What a passing outcome shows to pass: `the row`, or as much of it as took part. */
+export function scopeText({ measurement }: Numbers, sample: Sample, { tried }: Outcome): string {
+  if (tried === measurement.totals.sum.count) return 'the row';
+  const values = countOf(tried, 'value');
+  return sample.windows.isWhole ? `the other ${values}` : `the ${values} that were tried`;
+}
+
+/** What a test showed of a hypothesis. */
+export interface Support extends Pick<Cause, 'standing' | 'breadth' | 'mendsNonFinite'> {
+  /** False where the correction holds only for the wrong values. */
+  isEverywhere: boolean;
+  /** The sentence that reports the test, given its subject, such as `Dividing by it`. */
+  sentence: (correcting: string) => string;
+}
+
+/** The uncorrected sample, less what the correction leaves out, so that the two can be compared. */
+function baselineOf(sample: Sample, { got = sample.got, ref = sample.ref }: Corrected): Corrected {
+  const kept = sample.got.slice();
+  for (let at = 0; at < kept.length; at++) {
+    if (!(Number.isFinite(got[at]) && Number.isFinite(ref[at]))) kept[at] = NaN;
+  }
+  return { got: kept };
+}
+
+function onlyWhereWrong(sample: Sample, corrected: Corrected): Corrected {
+  const sides = { got: sample.got.slice(), ref: sample.ref.slice() };
+  const { got = sample.got, ref = sample.ref } = corrected;
+  for (const at of sample.wrong) {
+    if (!(Number.isFinite(got[at]) && Number.isFinite(ref[at]))) continue;
+    sides.got[at] = got[at];
+    sides.ref[at] = ref[at];
+  }
+  return sides;
+}
+
+async function supportWhereWrong(
+  numbers: Numbers,
+  sample: Sample,
+  corrected: Corrected,
+): Promise<Support | undefined> {
+  const before = await judge(numbers, sample, {});
+  const after = await judge(numbers, sample, onlyWhereWrong(sample, corrected));
+  const mended = before.mismatches - after.mismatches;
+  if (mended < Math.max(MIN_MENDED.ofPart, before.mismatches / 2)) return undefined;
+  const tried = sample.windows.isWhole ? '' : ' that were tried';
+  const effect = after.passes
+    ? `there makes ${scopeText(numbers, sample, after)} pass`
+    : `mends ${countText(mended)} of the ${countOf(before.mismatches, 'wrong value')}${tried}`;
+  return {
+    standing: after.passes ? STANDING.confined : STANDING.partial,
+    breadth: after.passes ? 1 : after.mismatches / before.mismatches,
+    isEverywhere: false,
+    sentence: (correcting) => `${correcting} ${effect}.`,
+  };
+}
+
+/** Tests a correction on all of a sample, and then, unless `everywhere`, on its wrong values alone. */
+export async function test(
+  numbers: Numbers,
+  sample: Sample,
+  corrected: Corrected,
+  { everywhere = false, minMended = MIN_MENDED.ofAll } = {},
+): Promise<Support | undefined> {
+  const before = await judge(numbers, sample, baselineOf(sample, corrected));
+  const after = await judge(numbers, sample, corrected);
+  if (before.passes) return undefined;
+  if (after.passes && sample.wrong.length >= minMended) {
+    return {
+      standing: STANDING.proven,
+      isEverywhere: true,
+      mendsNonFinite: after.nonFinite === 0 && numbers.measurement.totals.sum.nonFinite > 0,
+      sentence: (correcting) => `${correcting} makes ${scopeText(numbers, sample, after)} pass.`,
+    };
+  }
+  if (sample.wrong.length < MIN_MENDED.ofPart) return undefined;
+  // An output of zeros has an error of 1, so no correction gets credit for coming down to that.
+  const isClose = after.relL1 <= (1 - MIN_ERROR_SHARE) * Math.min(before.relL1, 1);
+  const local =
+    everywhere || numbers.chance > MAX_CHANCE
+      ? undefined
+      : await supportWhereWrong(numbers, sample, corrected);
+  if (!isClose || local?.standing === STANDING.confined) return local;
+  const left = after.relL1 / before.relL1;
+  return {
+    standing: STANDING.partial,
+    breadth: left,
+    isEverywhere: true,
+    sentence: (correcting) =>
+      `${correcting} removes ${percentText(Math.min(1 - left, 0.9999))} of the error, and the rest still fails.`,
+  };
+}
+
+/** Tests moves in turn, and gives the first that makes the row pass, or else the best. */
+export async function testMoves<T extends { move: Move }>(
+  numbers: Numbers,
+  candidates: readonly T[],
+): Promise<{ candidate: T; support: Support } | undefined> {
+  let best: { candidate: T; support: Support } | undefined;
+  const reference = await numbers.reference();
+  const attempt = async (sample: Sample, { move }: T) =>
+    test(numbers, sample, { ref: await reference.moved(sample, move) });
+  for (const candidate of candidates) {
+    const support = await attempt(numbers.glance, candidate);
+    if (support && (!best || support.standing < best.support.standing))
+      best = { candidate, support };
+    if (support?.standing === STANDING.proven) break;
+  }
+  if (!best) return undefined;
+  const wide = await numbers.wide();
+  const support = wide === numbers.glance ? best.support : await attempt(wide, best.candidate);
+  return support && { ...best, support };
+}
+
+/** The parts of a cause that its test decides. */
+export const backedBy = ({ standing, breadth, mendsNonFinite }: Support) => ({
+  standing,
+  breadth,
+  mendsNonFinite,
+});
+
+/** The subject of a sentence on a hypothesis. */
+export const valuesText = ({ isEverywhere }: Support): string =>
+  isEverywhere ? 'The values' : 'The wrong values';

@@ -1,0 +1,38 @@
+import type { Assessment } from '../../core/compare';
+import type { Pair } from '../../core/compare/pair';
+import { rowBudget } from '../../core/diagnose/budget';
+import { commonFactorNote } from '../../core/diagnose/common-factor';
+import type { DiffResult } from '../../core/protocol/diff';
+import { limitsAsFlags } from '../../core/protocol/limits-text';
+import type { Finding } from '../../core/protocol/result';
+import { assessPair } from './comparing';
+import type { EngineContext } from './context';
+
+/** Causes of the failing rows and notes on the passing ones. `pairs` is indexed like the rows. */
+export async function diffCauses(
+  context: EngineContext,
+  { rows, details }: DiffResult,
+  pairs: readonly (Pair | undefined)[],
+  signal: AbortSignal,
+): Promise<Finding[]> {
+  const assess = (pair: Pair): Promise<Assessment> => assessPair(context, pair, signal);
+  const failing = rows.filter(({ verdict }) => verdict === 'fail').length;
+  const findings: Finding[] = [];
+  for (const [row, { verdict }] of rows.entries()) {
+    const pair = pairs[row];
+    if (pair && verdict === 'pass') {
+      const { measurement } = await assess(pair);
+      const message = measurement && commonFactorNote(measurement);
+      if (message) findings.push({ kind: 'note', message, row });
+    } else if (pair && verdict === 'fail') {
+      const { diagnose } = await import('../../core/diagnose');
+      const budget = rowBudget(
+        failing,
+        details.some((detail) => detail.row === row),
+      );
+      const causes = await diagnose({ pair, assess, spell: limitsAsFlags, budget, signal });
+      findings.push(...causes.map((cause) => ({ ...cause, row })));
+    }
+  }
+  return findings;
+}
