@@ -8,6 +8,7 @@ const BLOCKS = [1024, 512, 256, 128, 64, 32, 16, 8];
 /** With fewer values for each, a number of its own would fit anything. */
 const MIN_GROUP = 3;
 const PARTNERS = 8;
+const GROSS = 50;
 
 /** Elements that might share a fault: a row, a block of `block` in a row, or a column. */
 interface Grouping {
@@ -35,6 +36,12 @@ export interface GroupFit {
 export const amountAt = (model: Model, got: number, ref: number): number =>
   model.numerator(got, ref) / model.denominator(ref);
 
+/** Rounding errors that pile up along a line look like a small offset or factor for each block. */
+export function isGross({ measurement: { job, totals } }: Numbers): boolean {
+  const { sum, largestError } = totals;
+  return largestError.error * sum.live > GROSS * job.rules.relative * sum.weight;
+}
+
 /** Predicts a probe from the loudest of the few elements that share its group in any case. */
 function partnersAgree(numbers: Numbers, model: Model, stride: number): boolean {
   const { got, ref, isLive, windows } = numbers.glance;
@@ -58,7 +65,7 @@ function groupingsOf(numbers: Numbers, model: Model, sizes: number[]): Grouping[
     if (axes.length > 1) groupings.push({ noun: 'row', block: lineLength });
     const blocks = new Set([...BLOCKS, ...sizes.filter((size) => lineLength % size === 0)]);
     for (const block of [...blocks].sort((a, b) => b - a)) {
-      if (block < lineLength && block >= MIN_GROUP)
+      if (block < lineLength && block >= MIN_GROUP && isGross(numbers))
         groupings.push({
           noun: `block of ${block} ${axisNouns(axes, axes[axes.length - 1])[1]}`,
           block,

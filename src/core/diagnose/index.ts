@@ -44,7 +44,11 @@ export async function diagnose(subject: Subject): Promise<Finding[]> {
   }
   // A cause that explains the whole row leaves nothing for a weaker one to add.
   const has = (wanted: number): boolean => found.some(({ standing }) => standing === wanted);
-  const weakest = has(STANDING.proven) ? STANDING.suspected : has(STANDING.confined) ? STANDING.confined : STANDING.partial;
+  const weakest = has(STANDING.proven)
+    ? STANDING.suspected
+    : has(STANDING.confined)
+      ? STANDING.confined
+      : STANDING.partial;
   return found
     .filter(({ standing }) => standing <= weakest)
     .sort((a, b) => a.standing - b.standing || (a.breadth ?? 0) - (b.breadth ?? 0))

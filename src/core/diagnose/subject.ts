@@ -86,6 +86,10 @@ export type Detector = (evidence: Evidence) => Promise<Cause | undefined>;
 export const isProven = ({ found }: Evidence): boolean =>
   found.some(({ standing }) => standing === STANDING.proven);
 
+/** Something already accounts for every wrong value. That reruns differ accounts for none. */
+export const isExplained = ({ found }: Evidence): boolean =>
+  found.some(({ kind, standing }) => kind !== 'nondeterministic' && standing <= STANDING.confined);
+
 /** A detector that looks for a correction, and so has nothing to do once one is proven. */
 export const correcting =
   (detect: (numbers: Numbers, evidence: Evidence) => Promise<Cause | undefined>): Detector =>

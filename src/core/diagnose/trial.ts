@@ -24,6 +24,8 @@ const MIN_MENDED = { ofAll: 2, ofPart: 8 };
 /** Above this, values agree by chance too often for part of a row to prove anything. */
 const MAX_CHANCE = 0.25;
 const MIN_ERROR_SHARE = 0.95;
+/** Almost anything that is fitted brings a near miss under its limit. */
+const MAX_ERROR_LEFT = 0.25;
 
 export interface Outcome {
   passes: boolean;
@@ -138,12 +140,13 @@ export async function test(
   numbers: Numbers,
   sample: Sample,
   corrected: Corrected,
-  { everywhere = false, minMended = MIN_MENDED.ofAll } = {},
+  { everywhere = false, minMended = MIN_MENDED.ofAll, maxLeft = MAX_ERROR_LEFT } = {},
 ): Promise<Support | undefined> {
   const before = await judge(numbers, sample, baselineOf(sample, corrected));
   const after = await judge(numbers, sample, corrected);
   if (before.passes) return undefined;
-  if (after.passes && sample.wrong.length >= minMended) {
+  if (after.passes) {
+    if (sample.wrong.length < minMended || after.relL1 > maxLeft * before.relL1) return undefined;
     return {
       standing: STANDING.proven,
       isEverywhere: true,

@@ -3,18 +3,21 @@ export type Figure = number | 'NaN' | 'Infinity' | '-Infinity';
 
 export type ErrorKind = 'input' | 'compile' | 'device' | 'timeout';
 
-export type CauseKind =
-  | 'unwritten'
-  | 'reads-output'
-  | 'non-finite'
-  | 'transposed'
-  | 'shifted'
-  | 'scaled'
-  | 'permuted'
-  | 'region'
-  | 'precision'
-  | 'nondeterministic'
-  | 'subgroup-size';
+const CAUSE_KINDS = [
+  'unwritten',
+  'reads-output',
+  'non-finite',
+  'transposed',
+  'shifted',
+  'scaled',
+  'permuted',
+  'region',
+  'precision',
+  'nondeterministic',
+  'subgroup-size',
+] as const;
+
+export type CauseKind = (typeof CAUSE_KINDS)[number];
 
 export type SanitizerKind = 'out-of-bounds' | 'race' | 'uninitialized' | 'first-non-finite';
 
@@ -138,6 +141,8 @@ export const toFigure = (value: number): Figure =>
 
 export const isFailure = ({ verdict }: Comparison): boolean =>
   verdict === 'fail' || verdict === 'vacuous';
+
+export const isCause = ({ kind }: Finding): boolean => CAUSE_KINDS.some((cause) => cause === kind);
 
 export const errorResult = (findings: Finding[]): Result => ({
   version: 1,

@@ -1,6 +1,13 @@
 import colors from 'picocolors';
 import { countOf, countText, figureText } from '../../core/protocol/number-text';
-import { isCause, isFailure, type Finding, type Result, type Row, type RowVerdict } from '../../core/protocol/result';
+import {
+  isCause,
+  isFailure,
+  type Finding,
+  type Result,
+  type Row,
+  type RowVerdict,
+} from '../../core/protocol/result';
 import { findingText } from './findings-text';
 import { plainText } from './plain-text';
 import { tableText, type Column } from './table-text';
@@ -94,14 +101,23 @@ function reasonLines({ rows, findings }: Result, nameOf: (row: Row) => string): 
 }
 
 /** A fault spreads to every later row, so only the first rows that have a fault of their own show its causes. */
-function findingLines({ rows, findings }: Result, nameOf: (row: Row) => string, featured: number[] = []): string[] {
+function findingLines(
+  { rows, findings }: Result,
+  nameOf: (row: Row) => string,
+  featured: number[] = [],
+): string[] {
   const rowOf = ({ row }: Finding): Row | undefined => (row === undefined ? undefined : rows[row]);
   const isOnNumbers = (finding: Finding): boolean =>
     finding.row !== undefined && (finding.kind === 'note' || isCause(finding));
   const explained = new Set(findings.filter(isOnNumbers).map(rowOf));
   const own = [...explained].filter((row) => row?.origin !== 'inherited');
-  const failuresFirst = own.sort((a, b) => Number(b?.verdict === 'fail') - Number(a?.verdict === 'fail'));
-  const shown = new Set([...failuresFirst.slice(0, MAX_REASONS), ...featured.map((row) => rows[row])]);
+  const failuresFirst = own.sort(
+    (a, b) => Number(b?.verdict === 'fail') - Number(a?.verdict === 'fail'),
+  );
+  const shown = new Set([
+    ...failuresFirst.slice(0, MAX_REASONS),
+    ...featured.map((row) => rows[row]),
+  ]);
   const lines = findings
     .filter((finding) => !isOnNumbers(finding) || shown.has(rowOf(finding)))
     .map((finding) => {
@@ -110,7 +126,9 @@ function findingLines({ rows, findings }: Result, nameOf: (row: Row) => string, 
       return isPlaced ? findingText(finding) : `${nameOf(row)}: ${findingText(finding)}`;
     });
   const hidden = own.filter((row) => !shown.has(row)).length;
-  return hidden > 0 ? [...lines, `… and findings on ${countOf(hidden, 'more row')}, which --json lists.`] : lines;
+  return hidden > 0
+    ? [...lines, `… and findings on ${countOf(hidden, 'more row')}, which --json lists.`]
+    : lines;
 }
 
 function verdictLine(result: Result, nameOf: (row: Row) => string): string {

@@ -7,7 +7,7 @@ import { elementCount, memoryTensor, type Tensor } from '../../tensor/tensor';
 import type { Numbers } from '../numbers';
 import { passingLimits, proposal } from '../proposal';
 import type { Sample } from '../sample';
-import { STANDING, type Cause, type Evidence, type StageFacts } from '../subject';
+import { isExplained, STANDING, type Cause, type Evidence, type StageFacts } from '../subject';
 import { test } from '../trial';
 
 const F32_ROUNDING = 2 ** -24;
@@ -86,7 +86,7 @@ async function builtInTrigonometry(
     numbers,
     sample,
     { got: await sample.valuesOf(output) },
-    { everywhere: true, minMended: 1 },
+    { everywhere: true, minMended: 1, maxLeft: 1 },
   );
   if (support?.standing !== STANDING.proven) return undefined;
   const claim = `This adapter's sin and cos are too coarse for the limit. ${support.sentence('Running the kernel with exact ones')}`;
@@ -147,18 +147,20 @@ async function halfArithmetic(numbers: Numbers, stage: StageFacts): Promise<Clai
 export async function arithmetic(
   numbers: Numbers,
   grid: FloatGrid,
-  { stage, found }: Evidence,
+  evidence: Evidence,
 ): Promise<Cause | undefined> {
+  const { stage } = evidence;
   const { sum } = numbers.measurement.totals;
   if (sum.nonFinite + sum.unwritten + sum.readsOutput > 0 || !(errorOf(numbers) < MAX_ERROR))
     return undefined;
   const proven = stage && (await builtInTrigonometry(numbers, stage));
   if (proven) return { kind: 'precision', standing: STANDING.proven, ...proven };
   // To call a fault rounding would invite a looser limit, so a mere bound yields to any other cause.
-  const isExplained = found.some(({ kind, standing }) => kind !== 'nondeterministic' && standing <= STANDING.confined);
-  const bounded = isExplained
+
+  const bounded = isExplained(evidence)
     ? undefined
-    : ((await summationOrder(numbers, grid, stage)) ?? (stage && (await halfArithmetic(numbers, stage))));
+    : ((await summationOrder(numbers, grid, stage)) ??
+      (stage && (await halfArithmetic(numbers, stage))));
   const claim = bounded ?? (stage && (await cancellation(numbers, stage)));
   return claim && { kind: 'precision', standing: STANDING.confined, ...claim };
 }

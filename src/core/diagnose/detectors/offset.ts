@@ -1,9 +1,9 @@
-import { fitAll, fitByGroup, isVaried, type Model } from '../groups';
+import { fitAll, fitByGroup, isGross, isVaried, type Model } from '../groups';
 import { namedSizes } from '../sizes';
 import { correcting, STANDING } from '../subject';
 import { backedBy, test } from '../trial';
 
-export const OFFSET: Model = {
+const OFFSET: Model = {
   numerator: (got, ref) => got - ref,
   denominator: () => 1,
   apply: (ref, offset) => ref + offset,
@@ -21,7 +21,12 @@ export const offsetText = (amount: number): string =>
 
 /** Shifted in value, as by a lost bias, zero point, mean or carry. */
 export const offset = correcting(async (numbers, evidence) => {
-  if (!isVaried(numbers) || evidence.found.some(({ kind }) => kind === 'scaled')) return undefined;
+  if (
+    !isVaried(numbers) ||
+    !isGross(numbers) ||
+    evidence.found.some(({ kind }) => kind === 'scaled')
+  )
+    return undefined;
   const one = fitAll(numbers, OFFSET);
   if (one) {
     const sample = await numbers.wide();

@@ -3,7 +3,7 @@ import type { Limits } from '../../protocol/limits';
 import type { Numbers } from '../numbers';
 import { proposal } from '../proposal';
 import type { Sample } from '../sample';
-import { correcting, STANDING, type Cause } from '../subject';
+import { correcting, isExplained, STANDING, type Cause } from '../subject';
 import { backedBy, test } from '../trial';
 import { arithmetic } from './arithmetic';
 
@@ -33,7 +33,12 @@ async function explained(
   const ref = sample.ref.map((value, at) =>
     explains(sample.got[at], value) ? sample.got[at] : value,
   );
-  const support = await test(numbers, sample, { ref }, { everywhere: true, minMended: 1 });
+  const support = await test(
+    numbers,
+    sample,
+    { ref },
+    { everywhere: true, minMended: 1, maxLeft: 1 },
+  );
   if (support?.standing !== STANDING.proven) return undefined;
   const message = `${claim} ${support.sentence('Allowing for that')}${await proposal(numbers, settings)}`;
   return { kind: 'precision', message, ...backedBy(support) };
@@ -63,28 +68,44 @@ function rounded(numbers: Numbers, precision: (typeof TYPES)[number], side: 'got
   );
 }
 
-async function storage(numbers: Numbers, grid: FloatGrid): Promise<Cause | undefined> {
+/** A kernel that flushes keeps no subnormal. */
+const keepsNoSubnormal =
+  ({ minExponent }: FloatGrid) =>
+  ({ got, ref }: Sample): boolean =>
+    [got, ref].some(
+      (side) => !side.some((value) => value !== 0 && Math.abs(value) < 2 ** minExponent),
+    );
+
+async function storage(
+  numbers: Numbers,
+  grid: FloatGrid,
+  hasOtherCause: boolean,
+): Promise<Cause | undefined> {
   const { limits } = numbers.measurement.job.pair;
   const flushes = (type: string): string =>
     `Values that are subnormal in ${type} are 0 on one side.`;
-  let cause = await explained(numbers, flushedBelow(grid), flushes('this type'), [
-    { ...limits, subnormals: 'flush' },
-  ]);
+  let cause = await explained(
+    numbers,
+    flushedBelow(grid),
+    flushes('this type'),
+    [{ ...limits, subnormals: 'flush' }],
+    keepsNoSubnormal(grid),
+  );
   for (const precision of TYPES) {
     if ((coarserGrid(precision) as FloatGrid).mantissaBits >= grid.mantissaBits) continue;
     cause ??=
       (await rounded(numbers, precision, 'got')) ?? (await rounded(numbers, precision, 'ref'));
   }
-  return (
-    cause ??
-    explained(numbers, flushedBelow(F16), flushes('f16'), [
-      { precision: 'f16', subnormals: 'flush' },
-    ])
-  );
+  // With no other sign of f16, a quiet line of zeros is more likely a line that was skipped.
+  if (cause || hasOtherCause) return cause;
+  const settings: Limits[] = [{ precision: 'f16', subnormals: 'flush' }];
+  return explained(numbers, flushedBelow(F16), flushes('f16'), settings, keepsNoSubnormal(F16));
 }
 
 export const precision = correcting(async (numbers, evidence) => {
   const { grid, defaultRelative } = numbers.measurement.job.rules;
   if (!grid || defaultRelative === null || numbers.probes.length === 0) return undefined;
-  return (await storage(numbers, grid)) ?? arithmetic(numbers, grid, evidence);
+  return (
+    (await storage(numbers, grid, isExplained(evidence))) ?? arithmetic(numbers, grid, evidence)
+  );
 });

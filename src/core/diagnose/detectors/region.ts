@@ -12,11 +12,16 @@ import { offsetText } from './offset';
 const MIN_DENSITY = 0.2;
 const MAX_SHARE_FOR_ONE_INDEX = 0.9;
 const MIN_ALIKE = 3;
+/** Fewer than this fall into some region by chance, unless they fill it. */
+const MIN_SCATTERED = 8;
 const SAME_OFFSET = 1e-3;
 
 function isTelling(numbers: Numbers, sample: Sample, place: Located, live: number): boolean {
   const { wrong, flat } = sample;
-  if (wrong.length === 1) return flat[wrong[0]] === 0 || flat[wrong[0]] === numbers.count - 1;
+  const isAtEnd = flat[wrong[0]] === 0 || flat[wrong[wrong.length - 1]] === numbers.count - 1;
+  const isFull = wrong.length === place.size;
+  if (wrong.length < MIN_ALIKE) return isAtEnd && isFull;
+  if (wrong.length < MIN_SCATTERED && !isFull) return false;
   // Many faults spare the first row, where there is nothing yet to add, rotate or attend to.
   const sparesOneIndex = place.bands.every(
     ({ coordinate, length, period }) => !period && length >= coordinate.size - 1,

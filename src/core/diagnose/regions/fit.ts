@@ -4,8 +4,11 @@ import { bandHolds, indexIn, regionHolds, type Band, type Coordinate, type Regio
 const PERIODS = [2, 3, 4, 8, 16, 32, 64, 128, 256, 512, 1024];
 const COMMON_MULTIPLE = 3072;
 const MAX_BANDS = 3;
-/** A band must save this many bits more than it takes to state, or chance could have made it. */
-const MIN_SAVING = 3;
+/**
+ * The bits that a band must save beyond those that state it, or chance could have made it. Less
+ * will do for one that is `solid`: full of affected places, and no more than half of all.
+ */
+const MIN_SAVING = { solid: 3, loose: 12 };
 /** An edge is an index where at least this share of the values is affected. */
 const EDGE_DENSITY = 0.75;
 const MAX_EDGE_AXIS = 1 << 20;
@@ -115,7 +118,10 @@ function intersection(coordinates: Coordinate[], { affected, possible }: Places)
         const gain = placeBits(affected.length, fit.size) - placeBits(affected.length, size);
         return { band, size, saving: gain - statingBits(band) };
       })
-      .filter(({ saving }) => saving >= MIN_SAVING)
+      .filter(({ size, saving }) => {
+        const isSolid = size === affected.length && size <= fit.size / 2;
+        return saving >= (isSolid ? MIN_SAVING.solid : MIN_SAVING.loose);
+      })
       .sort((a, b) => b.saving - a.saving);
     if (rated.length === 0) break;
     const [best, ...others] = rated;
@@ -157,8 +163,8 @@ function border(coordinates: Coordinate[], places: Places): Fit | undefined {
   if (region.bands.length < 2 || !places.affected.every(holds)) return undefined;
   const [count, size] = [places.affected.length, countIn(places.possible, holds)];
   const gain = placeBits(count, places.possible.length) - placeBits(count, size);
-  const saving = region.bands.reduce((bits, band) => bits - statingBits(band) - MIN_SAVING, gain);
-  return saving > 0 ? { ...region, size, saving } : undefined;
+  const saving = region.bands.reduce((bits, band) => bits - statingBits(band), gain);
+  return saving >= MIN_SAVING.loose ? { ...region, size, saving } : undefined;
 }
 
 /** The region that says most briefly where the affected places are, if any is briefer than a list. */
@@ -166,7 +172,15 @@ export function fitRegion(numbers: Numbers, places: Places): Fit | undefined {
   const { affected, possible } = places;
   if (affected.length === 0 || affected.length === possible.length) return undefined;
   const coordinates = coordinatesOf(numbers);
-  const box = intersection(coordinates, places);
+  let box = intersection(coordinates, places);
+  // The tightest range of C order wins the first round, even where two axes say it better.
+  if (box.bands.length > 1 && box.bands.some(({ coordinate }) => coordinate.kind !== 'axis')) {
+    const byAxes = intersection(
+      coordinates.filter(({ kind }) => kind === 'axis'),
+      places,
+    );
+    if (byAxes.size <= box.size || byAxes.saving >= box.saving) box = byAxes;
+  }
   const edges = box.size > affected.length ? border(coordinates, places) : undefined;
   if (edges && edges.saving > box.saving) return edges;
   return box.bands.length > 0 ? box : undefined;

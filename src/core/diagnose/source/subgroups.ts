@@ -64,7 +64,8 @@ class SubgroupCode extends KernelTree {
 
 /** `if (size != 32u)`. */
 function demandedWidths(code: SubgroupCode): Clue[] {
-  return code.all('if').flatMap(({ condition: node, body }) => {
+  return code.all('if').flatMap(({ condition, body }) => {
+    const node = innerOf(condition) ?? condition;
     if (node.kind !== 'binary-expression' || node.operator.value !== '!=') return [];
     const width = code.builtinOf(node.left) === 'subgroup_size' ? code.constantOf(node.right) : NaN;
     const givesUp = nodesUnder(body).some(({ kind }) => kind === 'return');
@@ -126,8 +127,7 @@ function loneSubgroup(code: SubgroupCode, { workgroupSize: [x, y, z] }: Kernel):
     code.calls(/^(atomic|workgroupUniformLoad)/).length > 0 ||
     /\b(workgroup|storage)Barrier\b/.test(code.program.shader.text);
   if (combines || code.uses('subgroup_id') || code.uses('num_subgroups')) return [];
-  const evidence = (node: Range): string =>
-    `${code.quote(node)} has to span the whole workgroup`;
+  const evidence = (node: Range): string => `${code.quote(node)} has to span the whole workgroup`;
   return code
     .calls(WHOLE_SUBGROUP)
     .map((node) => ({ width: x * y * z, node, evidence: evidence(node) }));

@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { algorithms, faultsOf, score } from './corpus.mjs';
+
+test('the corpus holds at least 40 faults in 10 algorithms', async () => {
+  const faults = await Promise.all(algorithms().map(faultsOf));
+  expect(faults.length).toBeGreaterThanOrEqual(10);
+  expect(faults.flat().length).toBeGreaterThanOrEqual(40);
+});
+
+test.each(algorithms())('%s: each fault is named, and no twin is accused', async (algorithm) => {
+  const { faults, twins } = await score(algorithm);
+  // Whether a race shows in the numbers is up to the scheduler.
+  expect(faults.filter(({ rank, kind }) => rank === 0 && kind !== 'nondeterministic')).toEqual([]);
+  expect(twins.filter(({ isClean }) => !isClean)).toEqual([]);
+  expect(twins.length).toBeGreaterThan(0);
+});
