@@ -1,4 +1,4 @@
-import { InputError } from '../../errors';
+import { findingsOf, InputError } from '../../errors';
 import type { Plot, PlotRequest, ProbeValue, Trace, Visit, Writer } from '../../protocol/probe';
 import { toFigure, type Finding, type Invocation } from '../../protocol/result';
 import type { Size3 } from '../reflect';
@@ -157,6 +157,7 @@ export class Probe {
     const shader = withWatch(this.kernel, macros, subject);
     const watching = new Probe({ ...this.kernel.dispatch, shader }, this.relaunch);
     const site = watching.#tracer.sites.findIndex(({ label }) => label === WATCHED);
+    if (site < 0) throw new InputError({ problem: 'A pointer has no value to plot' });
     // A call in the expression may have changed the order in which scopes were met.
     const visitOf = (scope: number): number => {
       const { file, line, column } = watching.#tracer.scopes[scope];
@@ -166,7 +167,18 @@ export class Probe {
         )
       ];
     };
-    return { ...(await watching.#plotSite(invocation, site, visitOf)), label: subject.expression };
+    const { file, line, components } = watching.#tracer.sites[site];
+    const invalid = new InputError({
+      file,
+      line,
+      problem: `"${subject.expression}" does not compile here`,
+      remedy: 'Check its types: WGSL converts none by itself.',
+    });
+    if (components.length === 0) throw invalid;
+    const plot = await watching.#plotSite(invocation, site, visitOf).catch((error: unknown) => {
+      throw findingsOf(error)[0].kind === 'compile' ? invalid : error;
+    });
+    return { ...plot, label: subject.expression };
   }
 
   async #plotSite(

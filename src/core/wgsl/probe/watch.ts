@@ -1,8 +1,8 @@
 import { visitAst, type Statement } from 'wesl/core';
-import { fileName, InputError } from '../../errors';
+import { fileName, InputError, type Location } from '../../errors';
 import { suggestName } from '../../nearest-name';
 import { WORD } from '../macros';
-import { parse } from '../parse';
+import { parse, type Program } from '../parse';
 import type { Kernel } from '../rewrite/kernel';
 import { locate, splice, type Shader } from '../shader';
 
@@ -16,6 +16,14 @@ function insertionPoint(statement: Statement): number {
   return 'body' in statement && 'start' in statement.body
     ? statement.body.start + 1
     : statement.end;
+}
+
+function unboundIn(watched: Shader, where: Location, expression: string): Program['unbound'] {
+  try {
+    return parse(watched).unbound;
+  } catch {
+    throw new InputError({ ...where, problem: `"${expression}" is no WGSL expression` });
+  }
 }
 
 /** The kernel with one more `let`, named `WATCHED`, which holds the expression. */
@@ -47,9 +55,9 @@ export function withWatch(
     Object.hasOwn(macros, name) ? macros[name] : name,
   );
   const start = insertionPoint(statement);
-  const text = ` let ${WATCHED} = ${expanded}; `;
+  const text = ` let ${WATCHED} = (${expanded}); `;
   const watched = splice(shader, [{ start, end: start, text }]);
-  const stray = parse(watched).unbound.find(
+  const stray = unboundIn(watched, { file: path, line }, expression).find(
     ({ offset }) => offset >= start && offset < start + text.length,
   );
   if (!stray) return watched;

@@ -1,6 +1,6 @@
 import type { ExpressionElem } from 'wesl/core';
 import { mapIndices, placeText, type IndexStep, type Place } from '../rewrite/place';
-import { writtenText, type Position } from '../shader';
+import { locate, writtenText, type Position, type Shader } from '../shader';
 import { builtinUse } from '../uses';
 import { WatchingRewriter } from './watching';
 
@@ -12,6 +12,18 @@ export interface BoundsCheck extends Position {
   step: IndexStep;
 }
 
+export function boundsCheck(
+  shader: Shader,
+  node: ExpressionElem,
+  { place, step, verb }: Pick<BoundsCheck, 'step' | 'verb'> & { place: Place },
+): BoundsCheck {
+  const outer = place.steps
+    .slice(0, place.steps.indexOf(step))
+    .map((it) => (it.kind === 'index' ? `[${it.constant ?? '…'}]` : `.${it.name}`));
+  const text = writtenText(shader, node).replace(/^&/, '');
+  return { ...locate(shader, node.start), verb, text, array: place.name + outer.join(''), step };
+}
+
 /** Puts a check on every index. */
 export abstract class BoundsRewriter extends WatchingRewriter {
   /** A check's fault id is its index plus 1. */
@@ -20,19 +32,16 @@ export abstract class BoundsRewriter extends WatchingRewriter {
   #checked(place: Place, node: ExpressionElem, verb: BoundsCheck['verb']): Place {
     const channel = verb === 'reads' ? 'pending' : 'firm';
     return mapIndices(place, (step) => {
-      const outer = place.steps.slice(0, place.steps.indexOf(step));
-      const array =
-        place.name +
-        outer
-          .map((it) => (it.kind === 'index' ? `[${it.constant ?? '…'}]` : `.${it.name}`))
-          .join('');
+      const check = boundsCheck(this.program.shader, node, { place, step, verb });
       if (step.length === undefined) {
-        this.reportGap(node, `The length of ${array} is unknown, so this index is not checked.`);
+        this.reportGap(
+          node,
+          `The length of ${check.array} is unknown, so this index is not checked.`,
+        );
         return step.text;
       }
       if (channel === 'pending') this.pendingChecks++;
-      const text = writtenText(this.program.shader, node).replace(/^&/, '');
-      const id = this.boundsChecks.push({ ...this.positionOf(node), verb, text, array, step });
+      const id = this.boundsChecks.push(check);
       const name = `$check_${channel}_${step.scalar}`;
       this.helper(
         name,

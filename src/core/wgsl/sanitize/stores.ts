@@ -1,17 +1,75 @@
-import type { Finding } from '../../protocol/result';
-import { product, type Dispatch } from '../rewrite/kernel';
+import type { ExpressionElem } from 'wesl/core';
+import { Kernel, product, spaceOf, type Dispatch } from '../rewrite/kernel';
+import { mapIndices, placeText, type Place } from '../rewrite/place';
 import type { Relaunch } from '../rewrite/records';
-import { Sanitizer, type SanitizerFinding } from '.';
+import { isAtomicAccess, Rewriter, type Bookends } from '../rewrite/rewriter';
+import type { Store } from '../rewrite/statements';
+import { builtinUse } from '../uses';
+import { boundsCheck, type BoundsCheck } from './bounds';
+import { boundsFinding, type SanitizerFinding } from './findings';
+import { Reports } from './reports';
 
-const isStore = (finding: Finding): boolean =>
-  finding.kind === 'out-of-bounds' && !(finding as SanitizerFinding).subject.startsWith('reads');
+const isStorage = ({ variable }: Place): boolean =>
+  variable !== undefined && spaceOf(variable) === 'storage';
 
-/** The stores that are out of bounds, or else a note on each place that could not be checked. */
+/** Checks the indices of stores to buffers and nothing else, so it needs no shadow and one launch. */
+class StoreChecks extends Rewriter {
+  readonly #checks: BoundsCheck[] = [];
+  #reports!: Reports;
+
+  #checked(place: Place, node: ExpressionElem): Place {
+    if (!isStorage(place)) return place;
+    return mapIndices(place, (step) => {
+      const check = boundsCheck(this.program.shader, node, { place, step, verb: 'writes' });
+      if (step.length === undefined) {
+        this.reportGap(
+          node,
+          `The length of ${check.array} is unknown, so this store is not checked.`,
+        );
+        return step.text;
+      }
+      const name = `$check_${step.scalar}`;
+      this.helper(
+        name,
+        () => `fn ${name}(index: ${step.scalar}, count: u32, slot: u32) -> ${step.scalar} {
+  if (u32(index) >= count) { $report(slot, $Data(u32(index))); }
+  return index;
+}`,
+      );
+      return `${name}(${step.text}, ${step.length}u, ${this.#checks.push(check) - 1}u)`;
+    });
+  }
+
+  protected override store(store: Store): string {
+    return super.store({ ...store, place: this.#checked(store.place, store.target) });
+  }
+
+  protected override address(place: Place, node: ExpressionElem, builtin = ''): string {
+    if (!isStorage(place) || !builtinUse(builtin).writes) return super.address(place, node);
+    if (!isAtomicAccess(builtin)) this.reportGap(node, `Where ${builtin} stores is not checked.`);
+    return `&${placeText(this.#checked(place, node))}`;
+  }
+
+  protected override finish(): Bookends {
+    this.#reports = new Reports(this.kernel, this.records, this.#checks.length, 1);
+    this.helper('$report', () => `alias $Data = array<u32, 1>;\n${this.#reports.declarations()}`);
+    return {};
+  }
+
+  async search(relaunch: Relaunch): Promise<SanitizerFinding[]> {
+    const words = await this.launch(relaunch);
+    const strays = this.#reports
+      .read(words)
+      .map((report) => boundsFinding(this.kernel, this.#checks[report.slot], report));
+    return [...strays, ...this.notes.map((note) => ({ ...note, subject: note.message }))];
+  }
+}
+
+/** The stores that miss their buffer, then a note on each place that could not be checked. */
 export async function strayStores(
   dispatch: Dispatch,
   relaunch: Relaunch,
 ): Promise<SanitizerFinding[]> {
   if (product(dispatch.workgroups) === 0) return [];
-  const findings = await new Sanitizer(dispatch).run(relaunch, (finding) => !isStore(finding));
-  return [...findings.filter(isStore), ...findings.filter(({ kind }) => kind === 'note')];
+  return new StoreChecks(new Kernel(dispatch)).search(relaunch);
 }

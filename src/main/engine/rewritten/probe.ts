@@ -164,6 +164,8 @@ export const probeApi = (
         const invocation = request.invocation
           ? probe.invocation(request.invocation)
           : writers.at(0)?.invocation;
+        const trace = invocation && (await probe.trace(invocation));
+        const message = 'The trace is full, so later iterations and calls are left out.';
         return {
           stage: pass.stage,
           step: pass.step,
@@ -173,8 +175,11 @@ export const probeApi = (
           workgroupSize: probe.kernel.workgroupSize,
           element: element?.text,
           writers,
-          trace: invocation && (await probe.trace(invocation)),
-          findings: probe.notes,
+          trace,
+          findings: [
+            ...probe.notes,
+            ...(trace?.truncated ? [{ kind: 'note' as const, message }] : []),
+          ],
         };
       },
     ),

@@ -1,0 +1,180 @@
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { lineValues, shownVisitIds, viewOfResult } from '../../src/core/protocol/trace-view';
+import { probeApi } from '../../src/main/engine/rewritten/probe';
+import { context, kernelscope } from '../run/cases';
+import { copyCase, kernel, lineWith, QUICK } from './launches';
+
+const api = probeApi(context);
+
+const SUMS = kernel(
+  `var sum = 0.0;
+for (var k = 0u; k < 3; k++) {
+  sum += scaled(x[k], f32(i));
+}
+if (i < 12) { y[11 - i] = sum; }`,
+  'fn scaled(v: f32, by: f32) -> f32 { return v * by; }',
+).replace('if (i < 12) { y[i] = x[i]; }', '');
+
+const request = (text, options, more) => ({ ...QUICK, case: copyCase(text, options), ...more });
+const at = (...index) => ({ element: { tensor: 'y', index } });
+const shown = (result, choices) =>
+  lineValues(result, result.trace, viewOfResult(result, result.trace, choices)).map(({ text }) =>
+    text.replace(/ +/g, ' '),
+  );
+
+test('an element leads to its writer, and to the values on each line', async () => {
+  const result = await api.probe(request(SUMS, {}, at(1)));
+  expect(result.writers).toMatchObject([
+    {
+      line: lineWith(SUMS, 'y[11 - i]'),
+      invocation: { global: [10, 0, 0], workgroup: [1, 0, 0], local: [2, 0, 0] },
+    },
+  ]);
+  const loop = result.trace.scopes.findIndex(({ kind }) => kind === 'loop');
+  expect(shown(result, { [loop]: 2 })).toEqual([
+    'v = 3 by = 10 return = 30',
+    'id = (10, 0, 0) l = 2',
+    'i = 10',
+    'sum = 0',
+    'iteration 3 of 3 k = 2',
+    'sum = 60',
+    'y[1] = 60',
+  ]);
+});
+
+test('the iteration that stored the element is the one shown', async () => {
+  const text = kernel(
+    'if (i == 0) { for (var k = 0u; k < 4; k++) { y[k] = f32(k) / 2; } }',
+  ).replace('i < 12', 'i > 3 && i < 12');
+  expect(shown(await api.probe(request(text, {}, at(2))))).toContain(
+    'iteration 3 of 4 k = 2 y[2] = 1',
+  );
+});
+
+test('an element that nothing wrote has no trace, and any invocation can be picked', async () => {
+  const short = request(SUMS, { stage: { workgroups: [1] } }, at(0));
+  expect(await api.probe(short)).toMatchObject({ element: 'y[0]', writers: [], trace: undefined });
+  expect(shown(await api.probe({ ...short, invocation: [3] }))).toContain('y[8] = 18');
+});
+
+test('a row on a part of a view is traced to its bytes, in the pass that wrote them last', async () => {
+  const quads = `@group(0) @binding(0) var<storage, read_write> y: array<vec4f>;
+    @compute @workgroup_size(1) fn main() { y[2].z = 5; }`;
+  const options = {
+    files: { 'quads.wgsl': quads },
+    tensors: { part: { view: 'y', offset: 6, shape: [2, 3] } },
+    stage: {
+      passes: [{}, { shader: 'quads.wgsl', workgroups: [1] }],
+      expect: { row: { tensor: 'part', slice: [1], ref: { values: [10, 11, 12] } } },
+    },
+  };
+  const probe = (index) =>
+    api.probe(request(kernel(''), options, { element: { tensor: 'row', index } }));
+  expect(await probe([1])).toMatchObject({
+    element: 'part[1, 1]',
+    pass: 1,
+    writers: [{ line: 2 }],
+  });
+  expect(await probe([2])).toMatchObject({
+    pass: 0,
+    writers: [{ invocation: { global: [11, 0, 0] } }],
+  });
+});
+
+test('every atomic writer is listed', async () => {
+  const text = kernel(
+    'if (l == 3) { atomicAdd(&n[0], i); }',
+    '@group(0) @binding(2) var<storage, read_write> n: array<atomic<u32>>;',
+  );
+  const tensors = { n: { dtype: 'u32', values: [0] } };
+  const { writers } = await api.probe(
+    request(text, { tensors }, { element: { tensor: 'n', index: [0] } }),
+  );
+  expect(writers.map(({ invocation }) => invocation.global[0]).sort()).toEqual([11, 3]);
+});
+
+test('a value or any expression is plotted across the workgroup, in the iteration shown', async () => {
+  const asked = request(SUMS, { stage: { defines: { HALF: 0.5 } } }, { invocation: [10] });
+  const result = await api.probe(asked);
+  const { trace } = result;
+  const loop = trace.scopes.findIndex(({ kind }) => kind === 'loop');
+  const visitIds = shownVisitIds(trace, viewOfResult(result, trace, { [loop]: 1 }));
+  const plot = async (subject) =>
+    (await api.plot({ ...asked, subject, visitIds })).series.map(({ values }) => values);
+  const line = lineWith(SUMS, 'sum +=');
+  expect(await plot({ site: trace.sites.findIndex(({ label }) => label === 'y[11 - i]') })).toEqual(
+    [[48, 54, 60, 66, null, null, null, null]],
+  );
+  expect(await plot({ expression: 'sum * HALF', line })).toEqual([
+    [12, 13.5, 15, 16.5, 18, 19.5, 21, 22.5],
+  ]);
+  await expect(plot({ expression: 'summ', line })).rejects.toThrow(
+    /"summ" is not in scope here.*sum/,
+  );
+  await expect(plot({ expression: 'sum +', line })).rejects.toThrow(
+    /"sum \+" is no WGSL expression/,
+  );
+  await expect(plot({ expression: 'sum + k', line })).rejects.toThrow(
+    /"sum \+ k" does not compile/,
+  );
+});
+
+test('a long loop is cut short, and says so', async () => {
+  const result = await api.probe(
+    request(
+      kernel('var n = 0u; for (var k = 0u; k < 200000; k++) { n += 2; }\nlet total = n;'),
+      {},
+      at(0),
+    ),
+  );
+  expect(shown(result)).toContain('total = 400000');
+  expect(result.findings).toMatchObject([
+    { kind: 'note', message: expect.stringContaining('left out') },
+  ]);
+});
+
+test('a later step starts from the state that the earlier ones left', async () => {
+  const text = kernel(
+    'if (i == 0) { n *= 2; }',
+    '@group(0) @binding(2) var<storage, read_write> n: u32;',
+  );
+  const options = { steps: 6, tensors: { n: { dtype: 'u32', values: [1], state: true } } };
+  expect(shown(await api.probe(request(text, options, { ...at(0), step: 4 })))).toContain('n = 32');
+});
+
+test.each([
+  [at(12), /no element y\[12\]\. Its shape is \[12\]/],
+  [{ element: { tensor: 'x', index: [0] } }, /No kernel stores to x\[0\]/],
+  [{ element: { tensor: 'why', index: [0] } }, /no tensor "why"/],
+  [{ invocation: [16] }, /no invocation \[16\].* 16 × 1 × 1/],
+  [{ ...at(0), step: 1 }, /no step 1/],
+  [{ ...at(0), stage: 'cpy' }, /No stage "cpy".*copy/],
+  [{ ...at(0), pass: 1 }, /no pass 1/],
+])('%j is refused', async (more, says) => {
+  await expect(api.probe(request(SUMS, {}, more))).rejects.toThrow(says);
+});
+
+test('the command line starts at the worst element, and probes a second kernel', () => {
+  const wrong = kernel('if (i == 9) { let slip = x[i] * 3; y[i] = slip; }');
+  const path = copyCase(wrong, { files: { 'right.wgsl': kernel('') } });
+  const words = ['probe', path, '--adapter', 'swiftshader'];
+  const { status, stdout } = kernelscope([...words, '--plot', 'slip + 1']);
+  expect(status).toBe(0);
+  expect(stdout).toContain('is 30, and its reference is 10');
+  expect(stdout).toContain('Invocation 9 (workgroup 1, local 1) wrote y[9].');
+  expect(stdout).toMatch(/▶ +8 .*slip = 30 +y\[9\] = 30/);
+  expect(stdout).toMatch(/^ +1 +31$/m);
+
+  const { json } = kernelscope([
+    ...words,
+    '--element',
+    'y[9]',
+    '--beside',
+    join(dirname(path), 'right.wgsl'),
+    '--json',
+  ]);
+  expect(json.values.at(-1)).toMatchObject({ line: 8, name: 'y[9]', value: '30' });
+  expect(json.beside.values.at(-1)).toMatchObject({ line: 7, name: 'y[9]', value: '10' });
+  expect(kernelscope([...words, '--element', 'y']).status).toBe(2);
+});

@@ -1,0 +1,446 @@
+import { describe, expect, test } from 'vitest';
+import { Sanitizer } from '../../src/core/wgsl/sanitize';
+import { Relauncher } from '../../src/main/engine/rewritten/relauncher';
+import { sanitizerApi } from '../../src/main/engine/rewritten/sanitizer';
+import { launchesOf, Session } from '../../src/main/engine/run/session';
+import { context, kernelscope, runPath } from '../run/cases';
+import { copyCase, kernel, lineWith, QUICK } from './launches';
+import { shaderOf } from './shaders';
+
+const sanitized = (text, options, request) =>
+  runPath(copyCase(text, options), { ...QUICK, sanitize: true, ...request });
+
+const TILE = 'var<workgroup> s: array<f32, 8>;';
+const FILLED = 's[l] = 1; workgroupBarrier();';
+const PARTS = 'struct P { a: vec3f, b: array<f32, 3> } var<workgroup> p: array<P, 8>;';
+
+describe('a fault is named on its line', () => {
+  // The line that must be named ends in `//!`.
+  test.each([
+    [
+      'storage read',
+      'let v = x[i]; //!',
+      '',
+      'out-of-bounds',
+      /Invocation 12 \(workgroup 1, local 4\) reads x\[i\] at index 12, but the length of x is 12/,
+    ],
+    [
+      'storage write',
+      'if (i == 13) { y[i] = 12; } //!',
+      '',
+      'out-of-bounds',
+      /writes y\[i\] at index 13/,
+    ],
+    ['constant index', 'let v = x[12]; //!', '', 'out-of-bounds', /index 12/],
+    ['negative index', 'let v = x[i32(l) - 1]; //!', '', 'out-of-bounds', /index -1,/],
+    [
+      'private array',
+      'own[l] += 1; //!',
+      'var<private> own: array<i32, 4>;',
+      'out-of-bounds',
+      /length of own is 4/,
+    ],
+    ['function array', 'var a: array<u32, 7>;\na[l]++; //!', '', 'out-of-bounds', /index 7/],
+    [
+      'constant table',
+      'let v = LUT[l]; //!',
+      'const LUT = array(1.0, 2.0);',
+      'out-of-bounds',
+      /length of LUT is 2/,
+    ],
+    ['vector component', 'let v = vec3f(x[0])[l]; //!', '', 'out-of-bounds', /index 3/],
+    ['matrix column', 'var m: mat2x4f;\nlet v = m[l]; //!', '', 'out-of-bounds', /index 2/],
+    [
+      'inner index of a struct',
+      'p[l].b[l % 4] = 1; //!',
+      PARTS,
+      'out-of-bounds',
+      /length of p\[…\].b is 3/,
+    ],
+    [
+      'array sized by an override',
+      'o[l] = 1; //!',
+      'override N = 3; var<workgroup> o: array<f32, N * 2>;',
+      'out-of-bounds',
+      /length of o is 6/,
+    ],
+    [
+      'pointer to a local',
+      'var a: array<f32, 2>; put(&a, l);',
+      'fn put(q: ptr<function, array<f32, 2>>, at: u32) { q[at] = 1; } //!',
+      'out-of-bounds',
+      /index 2/,
+    ],
+    ['kept arm of select', 'let v = select(0, x[i], i < 13); //!', '', 'out-of-bounds', /index 12/],
+    [
+      'let that is used beside select',
+      'let v = x[i]; //!\nlet w = select(0, v, i < 12); var z = v;',
+      '',
+      'out-of-bounds',
+      /index 12/,
+    ],
+    [
+      'loop header',
+      'for (var k = 0u; x[k] > 0 && k < 13; k++) {} //!',
+      '',
+      'out-of-bounds',
+      /index 12/,
+    ],
+    [
+      'read after write',
+      's[l] = 1;\nlet v = s[7 - l]; //!',
+      TILE,
+      'race',
+      /reads s\[\d\] on line 9, .* writes it on line 8/,
+    ],
+    [
+      'write after read',
+      `${FILLED}\nlet v = s[0];\nif (l == 7) { s[0] = v; } //!`,
+      TILE,
+      'race',
+      /Invocation 7 .* writes s\[0\]/,
+    ],
+    ['write after write', 's[l / 2] = 1; //!', TILE, 'race', /write after write/],
+    [
+      'storage across workgroups',
+      'if (i == 15) { y[0] = 1; } //!',
+      '',
+      'race',
+      /different workgroups/,
+    ],
+    [
+      'storageBarrier for workgroup memory',
+      's[l] = 1; storageBarrier();\nlet v = s[7 - l]; //!',
+      TILE,
+      'race',
+      /No workgroupBarrier/,
+    ],
+    [
+      'a member within a whole struct',
+      'p[l] = P();\np[7 - l].a.y = 1; //!',
+      PARTS,
+      'race',
+      /p\[\d\].a.y/,
+    ],
+    [
+      'pointer into workgroup memory',
+      'put(&s[0]);',
+      `${TILE} fn put(q: ptr<workgroup, f32>) { *q = 1; } //!`,
+      'race',
+      /s\[0\]/,
+    ],
+    [
+      'unwritten slot',
+      'if (l < 7) { s[l] = 1; } workgroupBarrier();\nlet v = s[7 - l]; //!',
+      TILE,
+      'uninitialized',
+      /reads s\[7\]/,
+    ],
+    ['compound assignment', 's[l] += 1; //!', TILE, 'uninitialized', /reads s\[0\]/],
+    [
+      'unwritten member',
+      'p[l].a = vec3f();\nlet v = p[l]; //!',
+      PARTS,
+      'uninitialized',
+      /p\[0\].b/,
+    ],
+    [
+      'uniform load',
+      'let v = workgroupUniformLoad(&s[0]); //!\nif (l == 0) { s[0] = 1; }',
+      TILE,
+      'uninitialized',
+      /s\[0\]/,
+    ],
+    [
+      'hidden overflow',
+      'let v = 1 / (1 + exp(x[0] * 100)); //!',
+      '',
+      'first-non-finite',
+      /exp\(x\[0\] \* 100\) gives Inf .* = 100/,
+    ],
+    [
+      'the first of two',
+      'let a = sqrt(-x[0]); //!\nlet b = log(x[0] - 1);',
+      '',
+      'first-non-finite',
+      /gives NaN/,
+    ],
+    [
+      'overflow in a sum',
+      'var v = 3e38;\nv += x[0] * 1e38; //!',
+      '',
+      'first-non-finite',
+      /v = 3e\+38/,
+    ],
+    [
+      'half precision',
+      'let v = pack2x16float(vec2f(x[0], x[1] * 1e5)); //!',
+      '',
+      'first-non-finite',
+      /= \(1, 200000\)/,
+    ],
+  ])('%s', async (_, body, declarations, kind, says) => {
+    const text = kernel(body, declarations);
+    const { verdict, findings, rows } = await sanitized(text);
+    expect(findings).toMatchObject([
+      { kind, line: lineWith(text, '//!'), stage: 'copy', message: expect.stringMatching(says) },
+    ]);
+    expect(rows[0].verdict).toBe('pass');
+    expect(verdict).toBe(kind === 'race' || kind === 'out-of-bounds' ? 'fail' : 'pass');
+  });
+});
+
+describe('nothing is accused in', () => {
+  test.each([
+    [
+      'discarded arms',
+      'let far = x[i + 5]; let twice = 2 * far;\nlet v = select(0, at(i), i < 12) + select(twice, 0, i >= 7) + select(0, 1 / f32(l), l > 0);',
+      'fn at(k: u32) -> f32 { return x[k]; }',
+    ],
+    ['short circuits', 'if ((i < 12 && x[i] > 0) || i >= 12 || x[i] > 0) {}', ''],
+    [
+      'a tree with barriers',
+      `${FILLED} for (var r = 4u; r > 0; r >>= 1) { if (l < r) { s[l] += s[l + r]; } workgroupBarrier(); }`,
+      TILE,
+    ],
+    [
+      'a barrier in a helper',
+      's[l] = 1; sync(); let v = s[7 - l];',
+      `${TILE} fn sync() { workgroupBarrier(); }`,
+    ],
+    [
+      'a uniform load',
+      'if (l == 0) { s[0] = 1; } if (workgroupUniformLoad(&s[0]) > 0) { s[l] = 2; workgroupBarrier(); }',
+      TILE,
+    ],
+    [
+      'atomics',
+      'atomicStore(&n, 0); atomicAdd(&n, 1); let old = atomicCompareExchangeWeak(&n, 1, 2).old_value; let v = atomicLoad(&n);',
+      'var<workgroup> n: atomic<u32>;',
+    ],
+    ['storage after storageBarrier', 'storageBarrier(); if (i < 8) { let v = y[7 - i]; }', ''],
+    [
+      'members of one struct',
+      'if (l == 0) { p[0].a = vec3f(); } else if (l < 4) { p[0].b[l - 1] = 1; } workgroupBarrier(); let v = p[0];',
+      PARTS,
+    ],
+    [
+      'names that hide built-ins and added code',
+      'let min = max + ks_group; { let l = l + 1; let x = x[l]; }',
+      'const max = 3; var<private> ks_group = 1; fn select(a: f32) -> f32 { return a; }',
+    ],
+    [
+      'every statement',
+      `var z = 1.0; const K = 2; var w: array<f32, K>; let q = &w[l % K]; *q += z; _ = &y; const_assert K > 1;
+      loop { z *= 2; if z > 4 { continue; } continuing { break if z > 100; } } while (z > 1) { z /= 2; }
+      switch l { case 0, 1: { break; } case 2, default { z -= modf(z).whole + frexp(z).fract; } } if (i >= arrayLength(&y)) { return; }`,
+      '',
+    ],
+    [
+      'an infinity that was given',
+      'let v = exp(bitcast<f32>(0xff800000u + u32(x[0]) - 1) - x[0]);',
+      '',
+    ],
+  ])('%s', async (_, body, declarations) => {
+    expect(await sanitized(kernel(body, declarations))).toMatchObject({
+      verdict: 'pass',
+      findings: [],
+    });
+  });
+});
+
+test('faults on many lines are all found, in the order of the source', async () => {
+  const text = kernel(
+    'let a = x[i + 1];\nlet b = x[i + 2];\nlet c = s[l];\nt = 1;',
+    `${TILE} var<workgroup> t: u32;`,
+  );
+  const { findings } = await sanitized(text);
+  expect(findings.map(({ kind, line }) => `${line} ${kind}`)).toEqual([
+    '8 out-of-bounds',
+    '9 out-of-bounds',
+    '10 uninitialized',
+    '11 race',
+  ]);
+});
+
+test.each(['swiftshader', 'lavapipe'])(
+  'every pair of racing lines is named, whichever ran last, on %s',
+  async (name) => {
+    const text = kernel(
+      'if (l == 0) { t = 1; }\nif (l == 0) { t = 2; }\nif (l == 7) { let a = t; }\nif (l == 0) { t = 3; }',
+      'var<workgroup> t: u32;',
+    );
+    const { findings } = await sanitized(text, {}, { adapter: { name } });
+    expect(findings.map(({ line, related }) => `${related.line} ${line}`).sort()).toEqual([
+      '10 11',
+      '8 10',
+      '9 10',
+    ]);
+  },
+);
+
+test('a line is that of the file as written', async () => {
+  const files = {
+    'part.wgsl': '#ifdef NEVER\nx\n#endif\nfn at(k: u32) -> f32 {\n  return x[k + SHIFT];\n}',
+  };
+  const { findings } = await sanitized(kernel('let v = at(l);', '#include "part.wgsl"'), {
+    files,
+    stage: { defines: { SHIFT: 5 } },
+  });
+  expect(findings).toMatchObject([
+    { file: expect.stringMatching(/part\.wgsl$/), line: 5, column: 10 },
+  ]);
+  expect(findings[0].message).toContain('x[k + SHIFT] at index 12');
+});
+
+test('a kernel that uses every storage binding is checked too', async () => {
+  const names = Array.from({ length: 10 }, (_, index) => `b${index}`);
+  const declarations = names.map(
+    (name, at) => `@group(0) @binding(${at + 2}) var<storage, read> ${name}: array<f32>;`,
+  );
+  const text = kernel(
+    `if (i < arrayLength(&y)) { let v = x[u32(y[i] + ${names.map((name) => `${name}[0]`).join(' + ')})]; } //!`,
+    declarations.join(' '),
+  );
+  const tensors = Object.fromEntries(names.map((name) => [name, { values: [0] }]));
+  expect((await sanitized(text, { tensors })).findings).toMatchObject([
+    { kind: 'out-of-bounds', line: lineWith(text, '//!'), invocation: { global: [11, 0, 0] } },
+  ]);
+});
+
+test('a later pass, step and indirect size see what came before', async () => {
+  const advance = `@group(0) @binding(0) var<storage, read_write> size: array<u32>;
+    @compute @workgroup_size(1) fn main() { size[0] += 1; }`;
+  const { findings } = await sanitized(kernel('let v = x[i / 2];'), {
+    steps: 3,
+    stepName: 'token',
+    files: { 'advance.wgsl': advance },
+    tensors: { size: { dtype: 'u32', values: [1, 1, 1], state: true } },
+    stage: {
+      shader: undefined,
+      workgroups: undefined,
+      passes: [
+        { shader: 'advance.wgsl', workgroups: [1] },
+        { shader: 'k.wgsl', indirect: 'size' },
+      ],
+    },
+  });
+  expect(findings.map(({ message }) => message)).toEqual([
+    expect.stringMatching(
+      /^Invocation 24 \(workgroup 3, local 0\) .* In stage "copy" at token 2\.$/,
+    ),
+  ]);
+});
+
+test('state is carried through more steps than one trip holds', async () => {
+  const text = kernel(
+    'if (i == 0) { n += 1; let v = x[n / 25]; }',
+    '@group(0) @binding(2) var<storage, read_write> n: u32;',
+  );
+  const { findings } = await sanitized(text, {
+    steps: 300,
+    tensors: { n: { dtype: 'u32', values: [0], state: true } },
+  });
+  expect(findings).toMatchObject([{ message: expect.stringContaining('at step 299.') }]);
+});
+
+describe('what cannot be checked is reported:', () => {
+  /** Sanitizes the case's one pass, as if the adapter's bindings were this small. */
+  async function withLimit(path, maxStorageBufferBindingSize) {
+    const session = new Session(context, { ...QUICK, case: path }, new AbortController().signal);
+    const [pass] = launchesOf(await session.blueprint());
+    const relauncher = new Relauncher(session.evaluation());
+    const dispatch = await relauncher.dispatchOf(pass);
+    const limits = { ...dispatch.limits, maxStorageBufferBindingSize };
+    return new Sanitizer({ ...dispatch, limits }).run(relauncher.relaunch(pass), () => false);
+  }
+
+  test('memory whose shadow takes too many launches', async () => {
+    const text = kernel('s[select(l, 0, i == 7999)] = 1;', TILE);
+    const path = copyCase(text, { stage: { workgroups: [1000] } });
+    expect(await withLimit(path, 32_768)).toMatchObject([
+      { kind: 'race', invocation: { workgroup: [999, 0, 0] } },
+    ]);
+    expect(await withLimit(path, 22_000)).toMatchObject([
+      { kind: 'note', message: expect.stringMatching(/^Only the first \d+%/) },
+    ]);
+  });
+
+  test('a built-in that touches memory in its own way', async () => {
+    const text = `enable chromium_experimental_subgroup_matrix; ${kernel('let m = subgroupMatrixLoad<subgroup_matrix_left<f32, 8, 8>>(&s, 0, false, 8);', TILE)}`;
+    const limits = { maxStorageBuffersPerShaderStage: 8, maxStorageBufferBindingSize: 2 ** 27 };
+    const bindings = [0, 1].map((binding) => ({ group: 0, binding, size: 48 }));
+    const dispatch = {
+      shader: shaderOf(text),
+      entry: 'main',
+      overrides: {},
+      workgroups: [1, 1, 1],
+      bindings,
+      limits,
+    };
+    // No software adapter has the feature, so the launch is left out.
+    const findings = await new Sanitizer(dispatch).run(
+      async (_, { readBytes }) => new Uint8Array(readBytes),
+      () => false,
+    );
+    expect(findings).toMatchObject([
+      {
+        kind: 'note',
+        line: 8,
+        message: expect.stringContaining('What subgroupMatrixLoad does to s'),
+      },
+    ]);
+  });
+
+  test('a launch that does not end, which is no pass', async () => {
+    const path = copyCase(kernel('while (x[0] > 0) { y[0] += 1; }'));
+    expect(
+      await sanitizerApi(context).sanitize({ ...QUICK, case: path, timeoutSeconds: 0.05 }),
+    ).toMatchObject({
+      verdict: 'error',
+      findings: [
+        { kind: 'timeout', message: expect.stringContaining('did not check stage "copy"') },
+      ],
+    });
+  });
+});
+
+describe('a waiver', () => {
+  const text = kernel('let a = x[i];\ns[0] = 1;\nif (l == 1) { let b = s[0]; }', TILE);
+  const outcome = async (...waive) => {
+    const { verdict, findings } = await sanitized(text, {
+      waive: waive.map((it) => ({ reason: 'meant', ...it })),
+    });
+    return [verdict, ...findings.map(({ kind }) => kind)];
+  };
+
+  test('turns the findings on its line into notes', async () => {
+    expect(
+      await outcome({ kind: 'out-of-bounds', line: 8, file: 'k.wgsl' }, { kind: 'race', line: 9 }),
+    ).toEqual(['pass', 'note', 'note', 'note']);
+  });
+
+  test('hides no other line, kind or file', async () => {
+    expect(await outcome({ kind: 'out-of-bounds', line: 8 }, { kind: 'race', line: 10 })).toEqual([
+      'fail',
+      'note',
+      'race',
+      'note',
+    ]);
+    expect(
+      await outcome({ kind: 'race', line: 8 }, { kind: 'race', line: 9, file: 'other.wgsl' }),
+    ).toEqual(['fail', 'out-of-bounds', 'race', 'race', 'note', 'note']);
+  });
+
+  test('needs a reason', async () => {
+    expect(await outcome({ kind: 'race', line: 9, reason: ' ' })).toEqual(['error', 'input']);
+  });
+});
+
+test('the command line fails right numbers only with --sanitize', () => {
+  const words = ['run', copyCase(kernel('let v = x[i];')), '--adapter', 'swiftshader'];
+  expect(kernelscope(words).status).toBe(0);
+  const { status, stdout } = kernelscope([...words, '--sanitize']);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/k\.wgsl:8:9: out-of-bounds: /);
+});
