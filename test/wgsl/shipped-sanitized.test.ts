@@ -1,0 +1,66 @@
+import { relative } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { passesOf, recordsOf } from '../../src/core/case/passes';
+import { readBytes } from '../../src/core/tensor/read';
+import { Sanitizer } from '../../src/core/wgsl/sanitize';
+import { Relauncher } from '../../src/main/engine/rewritten/relauncher';
+import { launchesOf, Session } from '../../src/main/engine/run/session';
+import { caseFilesIn } from '../../src/main/engine/run/shipped';
+import { Runners } from '../../src/main/engine/gpu/runners';
+import { ADAPTERS, context, shipped } from '../run/cases';
+
+// Compiling is what takes the time, so by default each kernel is tried with one set of defines.
+const everyVariant = Boolean(process.env.EVERY_VARIANT);
+
+const cases = caseFilesIn(shipped('fixtures')).map((path) => relative(shipped(''), path));
+
+describe.each(ADAPTERS)('on %s', (name) => {
+  const tried = new Set();
+
+  test.each(cases)(
+    'the kernels of %s are clean, and give the same bits with checks in them',
+    async (path) => {
+      const request = {
+        case: shipped(path),
+        adapter: { name },
+        trusted: true,
+        timeoutSeconds: 300,
+      };
+      const session = new Session(context, request, new AbortController().signal);
+      const { features } = await context.service(Runners).adapter({ name });
+      const relauncher = new Relauncher(session.evaluation());
+      const { evaluation } = relauncher;
+      for (const pass of launchesOf(await session.blueprint())
+        .flatMap(passesOf)
+        .reverse()) {
+        const [{ kernel }] = pass.dispatches;
+        const file = kernel.shader.spans.at(-1).source.path;
+        const key = JSON.stringify([
+          kernel.entry,
+          everyVariant ? [kernel.textKey, kernel.constants] : file,
+        ]);
+        if (tried.has(key) || !kernel.features.every((feature) => features.includes(feature)))
+          continue;
+        tried.add(key);
+
+        async function relaunch(text, extra) {
+          const records = recordsOf(pass, text, extra);
+          const { outputs } = records.source.launch;
+          await evaluation.evaluate([...outputs.values(), ...pass.outputs.values()]);
+          const bytes = (value) => readBytes(evaluation.get(value).tensor);
+          for (const [buffer, plain] of pass.outputs) {
+            expect(
+              Buffer.compare(await bytes(outputs.get(buffer)), await bytes(plain)),
+              `${file}: ${buffer}`,
+            ).toBe(0);
+          }
+          return bytes(records);
+        }
+        const sanitizer = new Sanitizer(await relauncher.dispatchOf(pass));
+        expect(await sanitizer.run(relaunch, () => false)).toEqual([]);
+      }
+      expect(tried.size).toBeGreaterThan(0);
+    },
+    900_000,
+  );
+});
