@@ -102,6 +102,13 @@ describe('a fault is named on its line', () => {
     ],
     ['write after write', 's[l / 2] = 1; //!', TILE, 'race', /write after write/],
     [
+      'components of one vector',
+      'v[l / 4][l % 4] = 1; //!',
+      'var<workgroup> v: array<vec4f, 2>;',
+      'race',
+      /the whole vector/,
+    ],
+    [
       'storage across workgroups',
       'if (i == 15) { y[0] = 1; } //!',
       '',
@@ -135,6 +142,13 @@ describe('a fault is named on its line', () => {
       TILE,
       'uninitialized',
       /reads s\[7\]/,
+    ],
+    [
+      'unwritten component',
+      'v[l].x = 1;\nlet y = v[l].y; //!',
+      'var<workgroup> v: array<vec2f, 8>;',
+      'uninitialized',
+      /v\[0\].y/,
     ],
     ['compound assignment', 's[l] += 1; //!', TILE, 'uninitialized', /reads s\[0\]/],
     [
@@ -217,6 +231,11 @@ describe('nothing is accused in', () => {
       'atomics',
       'atomicStore(&n, 0); atomicAdd(&n, 1); let old = atomicCompareExchangeWeak(&n, 1, 2).old_value; let v = atomicLoad(&n);',
       'var<workgroup> n: atomic<u32>;',
+    ],
+    [
+      'a vector that one invocation fills',
+      'v[l].x = 1; v[l][1] = 2; workgroupBarrier(); let y = v[7 - l];',
+      'var<workgroup> v: array<vec2f, 8>;',
     ],
     ['storage after storageBarrier', 'storageBarrier(); if (i < 8) { let v = y[7 - i]; }', ''],
     [

@@ -34,7 +34,7 @@ export class MemoryChecks extends BoundsRewriter {
   #plan!: Plan;
 
   protected override wordsPerCell(variable: SharedVariable): number {
-    return variable.sitesThat('read').length > 0 ? 3 : 1;
+    return variable.sitesThat('read', 'carry').length > 0 ? 3 : 1;
   }
 
   protected override touch(place: Place, node: ExpressionElem, touch: Touch): string {
@@ -54,7 +54,8 @@ export class MemoryChecks extends BoundsRewriter {
     const unwritten = (condition: string): string =>
       needsWriter ? `$raise_pending(${condition}, ${ids.unwritten(site)}, cell, 0u);` : '';
     switch (site.touch) {
-      case 'read': {
+      case 'read':
+      case 'carry': {
         // Once two invocations have read a cell, any writer clashes with one: more readers add nothing.
         const interval = masks.epoch === '0u' ? '0u' : `${masks.group} | ${masks.epoch}`;
         return `let second = atomicLoad(${shadow.word(2)});
@@ -65,7 +66,7 @@ export class MemoryChecks extends BoundsRewriter {
         atomicStore(${shadow.word(2)}, previous | u32(${needsWriter ? 'writer != 0u' : 'true'}));
       }
       ${race('writer')}
-      ${unwritten('writer == 0u')}
+      ${site.touch === 'read' ? unwritten('writer == 0u') : ''}
     }`;
       }
       case 'write': {

@@ -9,6 +9,10 @@ export interface SharedFault {
   other?: Site;
 }
 
+/** The two accesses may touch different components of one vector. */
+export const isCarried = ({ site, other }: SharedFault): boolean =>
+  site.touch === 'carry' || other?.touch === 'carry';
+
 /** Numbers the faults that shared memory can show: unwritten reads first, then races. */
 export class FaultIds {
   readonly firstRace: number;

@@ -5,7 +5,7 @@ import type { Kernel } from '../rewrite/kernel';
 import type { Position } from '../shader';
 import { pathTo } from './cells';
 import type { BoundsCheck } from './bounds';
-import type { SharedFault } from './fault-ids';
+import { isCarried, type SharedFault } from './fault-ids';
 import type { Report } from './reports';
 import type { Shadow } from './shadow';
 import type { Site } from './shared-variable';
@@ -57,10 +57,8 @@ function unordered(shadow: Shadow, sameWorkgroup: boolean): string {
 }
 
 /** A race stands on the later of its two lines, whichever access ran first. */
-export function sharedFinding(
-  { shadow, variable, site, other }: SharedFault,
-  report: Report,
-): SanitizerFinding {
+export function sharedFinding(fault: SharedFault, report: Report): SanitizerFinding {
+  const { shadow, variable, site, other } = fault;
   const { kernel } = shadow;
   const [cell, bits] = report.data;
   const element =
@@ -80,10 +78,14 @@ export function sharedFinding(
   const first = { site: other, ...blame(kernel, owner) };
   const [there, here] = byPosition(other, site) <= 0 ? [first, second] : [second, first];
   const otherFile = there.site.file === here.site.file ? '' : ` of ${fileName(there.site.file)}`;
-  const hazard = `${site.touch} after ${other.touch}`;
+  const hazard = isCarried(fault)
+    ? '. A store to one component may write the whole vector back, as on Metal and Direct3D'
+    : ` (${site.touch} after ${other.touch} in this run)`;
+  const act = ({ touch }: Site, object: string): string =>
+    touch === 'carry' ? `writes to the vector that holds ${object}` : `${touch}s ${object}`;
   return {
     kind: 'race',
-    message: `Invocation ${here.who} ${here.site.touch}s ${element} on line ${here.site.line}, and invocation ${there.who} ${there.site.touch}s it on line ${there.site.line}${otherFile} (${hazard} in this run). ${unordered(shadow, owner.group === report.group)}`,
+    message: `Invocation ${here.who} ${act(here.site, element)} on line ${here.site.line}, and invocation ${there.who} ${act(there.site, 'it')} on line ${there.site.line}${otherFile}${hazard}. ${unordered(shadow, owner.group === report.group)}`,
     ...positionOf(here.site),
     related: positionOf(there.site),
     invocation: here.invocation,

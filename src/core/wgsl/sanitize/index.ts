@@ -31,7 +31,7 @@ export class Sanitizer {
     // A clean kernel pays for neither of these.
     const { kernel } = this.#checks;
     if (findings.some(({ kind }) => kind === 'race'))
-      findings.push(...(await (this.#races ??= new RacePairs(kernel)).search(relaunch)));
+      findings.unshift(...(await (this.#races ??= new RacePairs(kernel)).search(relaunch)));
     // What a kernel computes from a race is up to the schedule, and says nothing of its arithmetic.
     if (sawNonFinite && !findings.some((finding) => finding.kind === 'race' && fails(finding)))
       findings.push(...(await (this.#nonFinite ??= new NonFiniteSearch(kernel)).search(relaunch)));

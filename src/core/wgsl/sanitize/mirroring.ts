@@ -105,7 +105,10 @@ export abstract class MirroringRewriter extends DiscardingRewriter {
     const { place, target, operator } = store;
     const read = operator === '=' ? '' : this.touch(place, target, 'read');
     const text = super.store({ ...store, place: this.checked(place, target, true) });
-    return read + text + this.touch(place, target, 'write');
+    const isComponent = place.steps.at(-1)?.of.kind === 'vector';
+    const vector = { ...place, steps: place.steps.slice(0, -1) };
+    const carry = isComponent ? this.touch(vector, target, 'carry') : '';
+    return read + carry + text + this.touch(place, target, 'write');
   }
 
   protected override callBuiltin(node: FunctionCallExpression, name: string): string {

@@ -1,16 +1,16 @@
 import type { Relaunch } from '../rewrite/records';
 import type { Bookends } from '../rewrite/rewriter';
-import type { FaultIds } from './fault-ids';
+import { isCarried, type FaultIds } from './fault-ids';
 import { sharedFinding, type SanitizerFinding } from './findings';
 import { MirroringRewriter } from './mirroring';
-import { Reports } from './reports';
+import { Reports, type Report } from './reports';
 import type { Shadow } from './shadow';
 import type { SharedVariable, Site } from './shared-variable';
 import { ShadowWindows } from './windows';
 
 const racingSites = (variable: SharedVariable): Site[] => [
   ...variable.sitesThat('write'),
-  ...variable.sitesThat('read'),
+  ...variable.sitesThat('read', 'carry'),
 ];
 
 /**
@@ -71,11 +71,16 @@ export class RacePairs extends MirroringRewriter {
   async search(relaunch: Relaunch): Promise<SanitizerFinding[]> {
     this.rewrite();
     const { ids, reports, windows } = this.#plan;
-    const findings = windows.gaps.map((gap) => this.noteOnEntry(gap));
-    for (let window = 0; window < windows.count; window++) {
-      const found = reports.read(await this.launch(relaunch, windows.settings(window)));
-      findings.push(...found.map((report) => sharedFinding(ids.faultOf(report.slot), report)));
-    }
-    return findings;
+    const found: Report[] = [];
+    for (let window = 0; window < windows.count; window++)
+      found.push(...reports.read(await this.launch(relaunch, windows.settings(window))));
+    // Of two findings on the same lines the first is kept, and that should be the plainer one.
+    const rank = ({ slot }: Report): number => Number(isCarried(ids.faultOf(slot)));
+    return [
+      ...found
+        .sort((a, b) => rank(a) - rank(b))
+        .map((report) => sharedFinding(ids.faultOf(report.slot), report)),
+      ...windows.gaps.map((gap) => this.noteOnEntry(gap)),
+    ];
   }
 }

@@ -2,8 +2,11 @@ import type { GlobalVarElem, Type } from 'wesl/core';
 import type { Position } from '../shader';
 import { cellSize, scalarCount, type Footprint } from './cells';
 
-/** `publish` and `observe` are atomic stores and loads, which no race involves. */
-export type Touch = 'read' | 'write' | 'publish' | 'observe';
+/**
+ * `carry` is the read of a whole vector that a store to one component may make, to write it back.
+ * `publish` and `observe` are atomic stores and loads, which no race involves.
+ */
+export type Touch = 'read' | 'carry' | 'write' | 'publish' | 'observe';
 
 /** The reads, or the writes, of one variable on one line. */
 export interface Site extends Position {
@@ -35,8 +38,8 @@ export class SharedVariable {
     return site;
   }
 
-  sitesThat(touch: Touch): Site[] {
-    return this.sites.filter((site) => site.touch === touch);
+  sitesThat(...touches: Touch[]): Site[] {
+    return this.sites.filter(({ touch }) => touches.includes(touch));
   }
 
   get cellSize(): number {
