@@ -6,7 +6,7 @@ import type { Plugin } from 'vite';
 import writeFileAtomic from 'write-file-atomic';
 
 const SUFFIX = '.as.ts?wasm';
-const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd'];
+const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--importMemory'];
 const { version } = createRequire(import.meta.url)('assemblyscript/package.json');
 
 async function compile(entry: string): Promise<Uint8Array> {

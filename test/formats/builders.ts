@@ -13,7 +13,7 @@ export const pack = (...fields) =>
 
 export function npyFile(descr, shape, data, fortran = false) {
   const order = fortran ? 'True' : 'False';
-  const header = `{'descr': '${descr}', 'fortran_order': ${order}, 'shape': (${shape},), }\n`;
+  const header = `{'descr': '${descr}', 'fortran_order': ${order}, 'shape': (${shape.map((size) => `${size},`).join(' ')}), }\n`;
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   return pack('\x93NUMPY\x01\x00', [2, header.length], header, bytes);
 }

@@ -18,6 +18,11 @@ test.each(DTYPE_NAMES.filter((dtype) => DTYPES[dtype].kind === 'block'))(
       values.slice(5, 305),
     );
 
+    const repeated = Buffer.concat(Array(41).fill(bytes));
+    expect([
+      ...(await readValues(memoryTensor('t', dtype, [41 * values.length], repeated))),
+    ]).toEqual(Array(41).fill(values).flat());
+
     const { blockElements, blockBytes, explain } = DTYPES[dtype];
     const explained = values.map((_, at) => {
       const block = bytes.subarray(Math.floor(at / blockElements) * blockBytes);

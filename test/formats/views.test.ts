@@ -159,3 +159,30 @@ test('a cast to an integer type loses nothing', async () => {
     await expect(cast(made('f32', [1], [value]), 'u8')).rejects.toThrow('u8 cannot hold');
   }
 });
+
+test.each([
+  ['|u1', Uint8Array],
+  ['<u2', Uint16Array],
+  ['<u4', Uint32Array],
+  ['<f8', Float64Array],
+])('Fortran-order %s is turned whole and in strips, whatever its sizes', async (descr, Kind) => {
+  for (const [rows, columns] of [
+    [9, 131],
+    [259, 7],
+    [8192, 150],
+  ]) {
+    const stored = Kind.from(
+      { length: rows * columns },
+      (_, at) => Math.imul(at, 2654435761) >>> 9,
+    );
+    const { tensors } = await openAs('x.npy', npyFile(descr, [rows, columns], stored, true));
+    const strip = Math.min(rows, 1024);
+    for (const first of new Set([0, Math.min(3, rows - strip), rows - strip])) {
+      const values = await readValues(tensors[0], first * columns, strip * columns);
+      const wrong = values.findIndex(
+        (value, at) => value !== stored[(at % columns) * rows + first + Math.floor(at / columns)],
+      );
+      expect(wrong).toBe(-1);
+    }
+  }
+});

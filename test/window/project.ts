@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { npyHeader } from '../../src/core/formats/npy';
+import { npyFile } from '../formats/builders';
 
 export const npy = (values: ArrayLike<number>, shape = [values.length]) =>
-  Buffer.concat([npyHeader('f4', shape), Buffer.from(Float32Array.from(values).buffer)]);
+  npyFile('<f4', shape, Float32Array.from(values));
 
 export const ramp = (count: number, map = (value: number) => value) =>
   Array.from({ length: count }, (_, index) => map(index - 10.5));

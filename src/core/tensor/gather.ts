@@ -1,26 +1,11 @@
 import { DTYPES } from '../dtypes';
-import { dataView } from '../dtypes/typed-view';
 import type { ByteSource, Runs } from './byte-source';
+import { copyBox, originsOf, type Axis, type Box } from './copy-box';
 import { contiguousStrides, type Tensor } from './tensor';
 
 /** Reading across a gap of this size costs about as much as one more read. */
 const CHEAP_GAP_BYTES = 4096;
 const SCRATCH_BYTES = 512 * 1024;
-/** Few enough steps of a far stride to stay in the cache. */
-const TILE = 32;
-
-/** One axis of a copy, with its steps in bytes through the source and the target. */
-interface Axis {
-  size: number;
-  from: number;
-  to: number;
-}
-
-interface Box {
-  axes: Axis[];
-  from: number;
-  to: number;
-}
 
 /** Cuts a C-order range of cells into boxes: two for each axis at most. */
 function* boxesOf(axes: Axis[], from: number, start: number, end: number): Generator<Box> {
@@ -39,62 +24,6 @@ function* boxesOf(axes: Axis[], from: number, start: number, end: number): Gener
       }
     }
     at = next;
-  }
-}
-
-function copyLine(
-  source: DataView,
-  from: number,
-  target: DataView,
-  to: number,
-  count: number,
-  { from: fromStep, to: toStep }: Axis,
-  cellBytes: number,
-): void {
-  if (cellBytes === 4) {
-    for (; count > 0; count--, from += fromStep, to += toStep) {
-      target.setInt32(to, source.getInt32(from, true), true);
-    }
-    return;
-  }
-  for (; count > 0; count--, from += fromStep, to += toStep) {
-    let byte = 0;
-    for (; byte + 2 <= cellBytes; byte += 2) {
-      target.setInt16(to + byte, source.getInt16(from + byte, true), true);
-    }
-    if (byte < cellBytes) target.setInt8(to + byte, source.getInt8(from + byte));
-  }
-}
-
-function copyBox(source: Uint8Array, target: Uint8Array, box: Box, cellBytes: number): void {
-  const single = { size: 1, from: 0, to: 0 };
-  const [line = single, ...others] = box.axes.toSorted((a, b) => Math.abs(a.to) - Math.abs(b.to));
-  const [across = single, ...outer] = others.sort((a, b) => Math.abs(a.from) - Math.abs(b.from));
-  const [sourceView, targetView] = [dataView(source), dataView(target)];
-  const isSolid = line.from === cellBytes && line.to === cellBytes && line.size >= TILE;
-  const tile = isSolid ? line.size : TILE;
-  for (const origin of originsOf(outer, box.from, box.to)) {
-    for (let first = 0; first < line.size; first += tile) {
-      const count = Math.min(tile, line.size - first);
-      let from = origin.from + first * line.from;
-      let to = origin.to + first * line.to;
-      for (let i = 0; i < across.size; i++, from += across.from, to += across.to) {
-        if (isSolid) target.set(source.subarray(from, from + count * cellBytes), to);
-        else copyLine(sourceView, from, targetView, to, count, line, cellBytes);
-      }
-    }
-  }
-}
-
-function* originsOf(axes: Axis[], from: number, to: number): Generator<Omit<Box, 'axes'>> {
-  const axis = axes.at(-1);
-  if (!axis) {
-    yield { from, to };
-    return;
-  }
-  const inner = axes.slice(0, -1);
-  for (let i = 0; i < axis.size; i++) {
-    yield* originsOf(inner, from + i * axis.from, to + i * axis.to);
   }
 }
 

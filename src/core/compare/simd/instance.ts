@@ -1,3 +1,4 @@
+import { assemblyInstance } from '../../assembly-instance';
 import binary from './tile.as.ts?wasm';
 
 export type Setting =
@@ -52,19 +53,11 @@ type Widen = (from: number, to: number, length: number) => void;
 
 /** The exports of tile.as.ts. */
 export type Instance = Record<GlobalName, { value: number }> & {
-  memory: { buffer: ArrayBuffer; grow(pages: number): number };
+  memory: { buffer: ArrayBuffer };
   scan(...parameters: number[]): number;
   widenF16: Widen;
   widenBf16: Widen;
 };
 
-const PAGE_BYTES = 65536;
-let compiled: WebAssembly.Module | undefined;
-
-/** Memory that is never touched costs nothing. */
-export function instantiate(memoryBytes: number): Instance {
-  compiled ??= new WebAssembly.Module(binary);
-  const instance = new WebAssembly.Instance(compiled).exports as unknown as Instance;
-  instance.memory.grow(Math.ceil(memoryBytes / PAGE_BYTES));
-  return instance;
-}
+export const instantiate = (memoryBytes: number): Instance =>
+  assemblyInstance(binary, memoryBytes) as Instance;

@@ -71,6 +71,8 @@ const BUILDERS = new Map<string, Builder>(
     'torch._utils._rebuild_nested_tensor': () => new OpaqueRecord('nested'),
     'numpy.dtype': (code) => new NumpyDtypeRecord(code),
     'numpy.core.multiarray._reconstruct': () => new NumpyArrayRecord(),
+    'numpy.core.numeric._frombuffer': (data, type, shape, order) =>
+      Object.assign(new NumpyArrayRecord(), { state: [1, shape, type, order === 'F', data] }),
     'numpy.core.multiarray.scalar': nothing,
   }),
 );
