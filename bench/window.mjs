@@ -9,6 +9,7 @@ import startVirtualDisplay from '../scripts/virtual-display.js';
 const LAUNCHES = 5;
 const EDITS = 10;
 
+const PATIENCE_MS = 60_000;
 const SIDE = 8192;
 const TENSORS = 3000;
 /** Chromium reports no task that is shorter. */
@@ -31,13 +32,14 @@ function summary(what, times) {
   };
 }
 
-/** The page's own clock at the first frame that shows this verdict, so that polling adds nothing. */
+/** The page's own clock at the first frame that has this element, so that polling adds nothing. */
+async function whenPresent(page, selector) {
+  const seen = (wanted) => document.querySelector(wanted) && Date.now();
+  return (await page.waitForFunction(seen, selector, { timeout: PATIENCE_MS })).jsonValue();
+}
+
 const whenShown = (page, verdict) =>
-  page.evaluate(async (wanted) => {
-    while (!document.querySelector(`[aria-label="Verdict"] [data-verdict="${wanted}"]`))
-      await new Promise(requestAnimationFrame);
-    return Date.now();
-  }, verdict);
+  whenPresent(page, `[aria-label="Verdict"] [data-verdict="${verdict}"]`);
 
 async function timeLaunch(settings) {
   const started = Date.now();
@@ -92,17 +94,13 @@ const writeFolders = () =>
 
 /** From an action to the frame in which the error map shows another view than before. */
 async function timeMap(page, action) {
-  await page.evaluate(() => {
-    const view = () => document.querySelector('.evidence [data-view]')?.dataset.view;
-    const before = view();
-    window.mapShown = (async () => {
-      while ([before, undefined].includes(view())) await new Promise(requestAnimationFrame);
-      return Date.now();
-    })();
-  });
+  const before = await page.evaluate(
+    () => document.querySelector('.evidence [data-view]')?.dataset.view,
+  );
   const started = Date.now();
+  const changed = whenPresent(page, `.evidence [data-view]:not([data-view="${before}"])`);
   await action();
-  return (await page.evaluate(() => window.mapShown)) - started;
+  return (await changed) - started;
 }
 
 async function longestFreeze(app, what, work) {

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
+import type { Progress } from '../../core/protocol/engine';
 import { EngineClient } from '../engine/client';
 import { entryPath } from '../engine/installation';
 import type { MainWindow } from './main-window';
 import type { Permissions } from './permissions';
 
 const STOP_PATIENCE_MS = 1500;
+const PROGRESS_PAUSE_MS = 80;
 
 type Method = (...args: unknown[]) => Promise<unknown>;
 
@@ -16,6 +18,7 @@ const NODE =
 /** The engine, in a child that is started again after it dies. */
 export class EngineHost {
   readonly #client: EngineClient;
+  #progressAtMs = -Infinity;
 
   constructor(
     readonly permissions: Permissions,
@@ -23,8 +26,15 @@ export class EngineHost {
   ) {
     this.#client = new EngineClient(
       { command: NODE, args: [entryPath('cli'), 'serve'] },
-      { progress: (progress) => window.send('progress', progress) },
+      {
+        progress: (progress) => this.#isWorthShowing(progress) && window.send('progress', progress),
+      },
     );
+  }
+
+  /** The engine loads while the window does. If it cannot, the page's first call says why. */
+  start(): void {
+    this.#client.engine.stop('start').catch(() => undefined);
   }
 
   call(name: string, args: unknown[]): Promise<unknown> {
@@ -37,6 +47,13 @@ export class EngineHost {
 
   async close(): Promise<void> {
     await this.#client.close();
+  }
+
+  /** Thousands of small tensors would otherwise redraw the status bar once each. */
+  #isWorthShowing({ done, total }: Progress): boolean {
+    if (done < total && performance.now() - this.#progressAtMs < PROGRESS_PAUSE_MS) return false;
+    this.#progressAtMs = performance.now();
+    return true;
   }
 
   /** An engine that is too busy to hear Stop is ended, and the next call starts another. */

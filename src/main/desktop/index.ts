@@ -29,6 +29,7 @@ function start(folder: string): void {
     window.open(paths);
   };
   open(namedPaths);
+  engine.start();
   app.on('second-instance', (_event, _argv, _folder, paths) => open(paths as string[]));
   app.on('open-file', (event, path) => {
     event.preventDefault();

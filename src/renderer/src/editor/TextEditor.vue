@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { effectScope, onMounted, useTemplateRef, watch } from 'vue';
+import { effectScope, onMounted, useTemplateRef, watch, watchEffect } from 'vue';
 import { fileName } from '../../../core/errors';
 import { visible } from '../format';
 import { showError } from '../shell/dialogs';
 import { contributed } from '../shell/feature';
+import { useLayoutStore } from '../shell/layout';
 import { isInConflict, useDocumentStore } from '../stores/documents';
 import { useTabStore } from '../stores/tabs';
 import { mainEditor } from './front-editor';
@@ -12,6 +13,7 @@ import { modelOf, pathOf } from './models';
 import { EDITOR_OPTIONS, monaco } from './monaco';
 
 const tabs = useTabStore();
+const layout = useLayoutStore();
 const documents = useDocumentStore();
 const host = useTemplateRef<HTMLElement>('host');
 
@@ -58,6 +60,7 @@ onMounted(() => {
   mainEditor.value = editor;
   watch([() => tabs.document, () => tabs.destination], () => followTabs(editor), { flush: 'post' });
   followTabs(editor);
+  watchEffect(() => editor.updateOptions({ wordWrap: layout.wrapsLines ? 'on' : 'off' }));
 
   editor.onMouseDown(({ target }) => {
     if (target.type !== monaco.editor.MouseTargetType.GUTTER_GLYPH_MARGIN) return;

@@ -13,10 +13,21 @@ const panels = computed(() => inOrder(contributed('detailTabs')));
 const front = computed(
   () => panels.value.find(({ id }) => id === layout.detailTab) ?? panels.value.at(0),
 );
+
+/** From a picked element to its row, then from the row's detail to the table. */
+function backOut(): void {
+  if (table.selectedElement === undefined) void layout.focus('table');
+  table.selectedElement = undefined;
+}
 </script>
 
 <template>
-  <section class="stack grow" :class="{ stale: table.stale }" aria-label="Detail">
+  <section
+    class="stack grow"
+    :class="{ stale: table.stale }"
+    aria-label="Detail"
+    @keydown.esc="backOut"
+  >
     <RowStatement v-if="table.source.result" />
     <TabsRoot
       v-if="front"
@@ -39,6 +50,9 @@ const front = computed(
 <style scoped>
 .stale {
   --pass: var(--muted);
+}
+.stale .panel {
+  color: var(--muted);
 }
 .stale :deep(canvas) {
   filter: grayscale(1);

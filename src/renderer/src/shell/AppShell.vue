@@ -5,7 +5,6 @@ import { onDesktop } from '../bridge';
 import SplitPanes from '../components/SplitPanes.vue';
 import DetailPane from '../results/DetailPane.vue';
 import TablePane from '../results/TablePane.vue';
-import { useRunStore } from '../stores/run';
 import { useTabStore } from '../stores/tabs';
 import CentrePane from './CentrePane.vue';
 import { useCommands } from './commands';
@@ -18,11 +17,11 @@ import QuestionDialog from './QuestionDialog.vue';
 import SideBar from './SideBar.vue';
 import { start } from './start';
 import StatusBar from './StatusBar.vue';
+import { subject } from './subject';
 import ToolBar from './ToolBar.vue';
 
 const layout = useLayoutStore();
 const tabs = useTabStore();
-const run = useRunStore();
 
 const { isOverDropZone } = useDropZone(document.documentElement, {
   checkValidity: (items) => [...items].some(({ kind }) => kind === 'file'),
@@ -30,7 +29,7 @@ const { isOverDropZone } = useDropZone(document.documentElement, {
 });
 
 watchEffect(() => {
-  document.title = [run.outline?.title, 'Kernelscope'].filter(Boolean).join(' – ');
+  document.title = [subject(), 'Kernelscope'].filter(Boolean).join(' – ');
 });
 
 useCommands();

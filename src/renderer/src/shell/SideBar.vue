@@ -27,7 +27,6 @@ const folded = kept<Record<string, boolean>>('sideBar.folded', {});
 nav {
   overflow: hidden auto;
   background: var(--panel);
-  font-variant-numeric: normal;
 }
 section {
   border-bottom: 1px solid var(--line);

@@ -1,13 +1,10 @@
 <script setup lang="ts">
 import { Search } from '@lucide/vue';
-import { fileName } from '../../../core/errors';
 import CommandButton from '../components/CommandButton.vue';
 import { visible } from '../format';
-import { useRunStore } from '../stores/run';
 import { commandById, keyLabel } from './commands';
 import { contributed } from './feature';
-
-const run = useRunStore();
+import { subject } from './subject';
 
 const buttons = contributed('commands')
   .flatMap(({ id, button, group = Infinity }) => (button ? [{ id, group, ...button }] : []))
@@ -19,8 +16,8 @@ const buttons = contributed('commands')
     <CommandButton v-for="{ id, icon, label } in buttons" :key="id" :command="id" class="quiet">
       <component :is="icon" aria-hidden="true" /> {{ label }}
     </CommandButton>
-    <h1 class="grow ellipsis" :title="run.casePath ?? undefined">
-      {{ visible(run.outline?.title ?? fileName(run.casePath ?? 'Kernelscope')) }}
+    <h1 class="grow ellipsis">
+      {{ visible(subject() ?? 'Kernelscope') }}
     </h1>
     <CommandButton command="palette" class="palette muted">
       <Search aria-hidden="true" /> Commands

@@ -7,6 +7,7 @@ export type Pane = 'side' | 'centre' | 'table' | 'detail';
 export const useLayoutStore = defineStore('layout', () => {
   const sideBarShown = kept('layout.sideBar', true);
   const resultsBelow = kept('layout.resultsBelow', false);
+  const wrapsLines = kept('layout.wrapsLines', true);
   /** The id of the detail pane's front tab. */
   const detailTab = kept('layout.detailTab', '');
 
@@ -21,5 +22,5 @@ export const useLayoutStore = defineStore('layout', () => {
       ?.focus();
   }
 
-  return { sideBarShown, resultsBelow, detailTab, focus };
+  return { sideBarShown, resultsBelow, wrapsLines, detailTab, focus };
 });

@@ -4,15 +4,19 @@ import { computed } from 'vue';
 import CommandButton from '../../components/CommandButton.vue';
 import { duration, visible } from '../../format';
 import { useRunStore } from '../../stores/run';
+import { useTableStore } from '../../stores/table';
 
 const run = useRunStore();
+const table = useTableStore();
 
 const adapter = computed(() => run.last?.result.adapter ?? run.lastWithRows?.result.adapter);
 </script>
 
 <template>
   <span v-if="run.running">Running…</span>
-  <span v-else-if="run.last?.elapsedMs">Ran in {{ duration(run.last.elapsedMs) }}</span>
+  <span v-else-if="run.last?.elapsedMs && table.showsCase"
+    >Ran in {{ duration(run.last.elapsedMs) }}</span
+  >
   <CommandButton command="run.adapter" class="quiet">
     <component :is="adapter?.software ? Cpu : Gpu" aria-hidden="true" />
     {{ visible(adapter?.name ?? run.adapter.name ?? 'Adapter') }}

@@ -4,6 +4,7 @@ import { computed } from 'vue';
 import type { ErrorHistogram } from '../../../../core/protocol/detail';
 import ChartView from '../../components/ChartView.vue';
 import { brief } from '../../format';
+import { powerText } from '../../results/power-text';
 import { palette } from '../../theme/palette';
 
 const { histogram } = defineProps<{ histogram: ErrorHistogram }>();
@@ -14,7 +15,7 @@ const option = computed<EChartsOption>(() => {
   const bars = [
     { label: '0', counts: [exact, 0, 0] },
     ...bins.map(({ from, count, mismatches }) => ({
-      label: from.toExponential(0).replace('e+', 'e'),
+      label: powerText(from),
       counts: [count - mismatches, mismatches, 0],
     })),
     ...(nonFinite > 0 ? [{ label: 'NaN', counts: [0, 0, nonFinite] }] : []),

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { useWindowSize } from '@vueuse/core';
 import { computed } from 'vue';
 import type { ElementState, RowAddress, RowDetail } from '../../../../core/protocol/detail';
 import { limitsAsKeys } from '../../../../core/protocol/limits-text';
@@ -18,6 +19,9 @@ const STATE_WORDS: Partial<Record<ElementState, string>> = {
   readsOutput: 'reads output',
   ignored: 'ignored',
 };
+
+const { height } = useWindowSize();
+const shownRows = computed(() => (height.value < 1000 ? 4 : 7));
 
 const picked = useQuery(() => {
   const flat = table.selectedElement;
@@ -49,7 +53,7 @@ const position = computed({
       label="Worst elements"
       :items="elements"
       :row-px="22"
-      :max-rows="5"
+      :max-rows="shownRows"
     >
       <template #header>
         <span role="columnheader" class="index">Index</span>
