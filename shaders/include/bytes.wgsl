@@ -1,5 +1,7 @@
 // WGSL has no 8 or 16-bit integers, so such data is bound as array<u32> and read by byte offset.
-fn byte_of(word: u32, offset: u32) -> u32 { return extractBits(word, offset % 4u * 8u, 8u); }
+fn bits_of(word: u32, offset: u32, first: u32, count: u32) -> u32 {
+  return extractBits(word, offset % 4u * 8u + first, count);
+}
 
 fn signed_byte_of(word: u32, offset: u32) -> i32 { return extractBits(i32(word), offset % 4u * 8u, 8u); }
 

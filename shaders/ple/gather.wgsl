@@ -14,6 +14,6 @@ const LEVELS = array<f32, 16>(-127, -104, -83, -65, -49, -35, -22, -10, 1, 13, 2
 fn main(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) j: u32) {
   let start = block.x * 18u;
   let at = start + 2u + j % 16u;
-  let code = extractBits(byte_of(blocks[at / 4u], at), j / 16u * 4u, 4u);
+  let code = bits_of(blocks[at / 4u], at, j / 16u * 4u, 4u);
   emb[block.x * 32u + j] = half_of(blocks[start / 4u], start) * LEVELS[code];
 }

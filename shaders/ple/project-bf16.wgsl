@@ -15,7 +15,7 @@ fn activations(pair: u32) -> vec2f {
 #else
   let bits = bitcast<vec2u>(x[pair]);
   let is_odd = extractBits(bits, 16u, 1u);
-  return bitcast<vec2f>((bits + 0x7fffu + is_odd) & vec2u(0xffff0000u));
+  return bitcast<vec2f>(((bits + 0x7fffu + is_odd) >> vec2u(16u)) << vec2u(16u));
 #endif
 }
 

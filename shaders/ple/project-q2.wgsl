@@ -18,9 +18,9 @@ const HEAD = 4u;
 
 fn scale_of(block: u32) -> f32 { return half_of(w[block * 18u / 4u], block * 18u); }
 
-fn codes_of(block: u32, byte: u32) -> u32 {
-  let at = block * 18u + 2u + byte;
-  return byte_of(w[at / 4u], at);
+fn code_of(block: u32, i: u32) -> u32 {
+  let at = block * 18u + 2u + i / 4u;
+  return bits_of(w[at / 4u], at, i % 4u * 2u, 2u);
 }
 #else
 const HEAD = 2u;
@@ -29,7 +29,9 @@ const HEAD = 2u;
 
 fn scale_of(block: u32) -> f32 { return half_of(scales[block / 2u], block * 2u); }
 
-fn codes_of(block: u32, byte: u32) -> u32 { return byte_of(codes[block * 4u + byte / 4u], byte); }
+fn code_of(block: u32, i: u32) -> u32 {
+  return extractBits(codes[block * 4u + i / 16u], i % 16u * 2u, 2u);
+}
 #endif
 
 // One block of x against half a block of the row.
@@ -38,7 +40,7 @@ fn block_product(row: u32, part: u32) -> f32 {
   let start = part * (HEAD + 32u);
   var sum = 0;
   for (var j = 0u; j < 32u; j++) {
-    let code = extractBits(codes_of(block, part % 2u * 8u + j / 4u), j % 4u * 2u, 2u);
+    let code = code_of(block, part % 2u * 32u + j);
     let at = start + HEAD + j;
     sum += (i32(code) - 1) * signed_byte_of(x[at / 4u], at);
   }

@@ -6,10 +6,10 @@
 //           decides. f16 values are rounded to nearest even.
 #ifdef Q8_1
 const HEAD = 4u;
-fn rounded(x: f32) -> i32 { return i32(sign(x) * floor(abs(x) + 0.5)); }
+fn rounded(x: f32) -> f32 { return sign(x) * floor(abs(x) + 0.5); }
 #else
 const HEAD = 2u;
-fn rounded(x: f32) -> i32 { return i32(round(x)); }
+fn rounded(x: f32) -> f32 { return round(x); }
 #endif
 const WORDS = (HEAD + 32u) / 2u;
 
@@ -18,15 +18,13 @@ const WORDS = (HEAD + 32u) / 2u;
 
 var<private> words: array<u32, WORDS>;
 
-fn put(value: u32, offset: u32, bits: u32) {
-  words[offset / 4u] = insertBits(words[offset / 4u], value, offset % 4u * 8u, bits);
-}
+fn put(value: u32, offset: u32) { words[offset / 4u] |= value << (offset % 4u * 8u); }
 
 // pack2x16float may round either way, and may flush.
 fn half_bits(value: f32) -> u32 {
   let exponent = max(i32(extractBits(bitcast<u32>(value), 23u, 8u)) - 127, -14);
   let significand = u32(round(ldexp(abs(value), 10 - exponent)));
-  return select(0u, 0x8000u, value < 0.0) + u32(exponent + 14) * 1024u + significand;
+  return (bitcast<u32>(value) >> 31u) * 0x8000u + u32(exponent + 14) * 1024u + significand;
 }
 
 fn quantise(first: u32, start: u32) {
@@ -37,12 +35,14 @@ fn quantise(first: u32, start: u32) {
     sum += x[first + j];
   }
   let scale = peak / 127.0;
-  put(half_bits(scale), start, 16u);
+  put(half_bits(scale), start);
 #ifdef Q8_1
-  put(half_bits(sum), start + 2u, 16u);
+  put(half_bits(sum), start + 2u);
 #endif
   if (peak == 0.0) { return; }
-  for (var j = 0u; j < 32u; j++) { put(u32(rounded(x[first + j] / scale)), start + HEAD + j, 8u); }
+  for (var j = 0u; j < 32u; j++) {
+    put(u32(rounded(x[first + j] / scale) + 128.0) ^ 128u, start + HEAD + j);
+  }
 }
 
 @compute @workgroup_size(64)
