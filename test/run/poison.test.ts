@@ -22,6 +22,19 @@ describe.each(ADAPTERS)('on %s', (name) => {
     expect(result.firstFailure).toMatchObject({ verdict: 'fail', unwritten: 100 });
   });
 
+  test.each([
+    ['f32', 'for (var k = 0u; k < 2 * u32(x[0]); k++) { var s: f32; s += x[i]; y[i] = s; }'],
+    [
+      'an array',
+      'var k = 0u; loop { var s: array<vec2<f32>, 2>; s[k].x = x[i]; y[i] = s[0].x + s[1].x; k++; if (k > u32(x[0])) { break; } }',
+    ],
+  ])(
+    'a sum of %s that is declared inside its loop starts again in every round',
+    async (_, body) => {
+      expect((await judge(body)).firstFailure).toMatchObject({ relL1: 0.5 });
+    },
+  );
+
   test('an unwritten element fails though its reference is zero', async () => {
     const relu = doubling({ stage: { expect: { y: { ref: { formula: 'max(x - 50, 0)' } } } } });
     const result = await judge('if (x[i] > 50) { y[i] = x[i] - 50; }', relu);

@@ -1,10 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { fileName, KernelscopeError } from '../errors';
 import { suggestName } from '../nearest-name';
+import { loopLocalZeros } from '../wgsl/loop-locals';
 import { ParserLimit } from '../wgsl/parse';
 import { preprocess, type PreprocessedShader } from '../wgsl/preprocess';
 import { reflect, type EntryInfo, type Reflection } from '../wgsl/reflect';
-import type { Shader } from '../wgsl/shader';
+import { splice, type Edit, type Shader } from '../wgsl/shader';
 import { innerScope, numberOrText, type Scope } from './expression';
 import { contentKey, type Kernel } from './graph';
 import type { CaseHost } from './host';
@@ -30,6 +31,13 @@ function reading<T>(shader: Shader, read: () => T): T {
 }
 
 const reflections = new LRUCache<string, Reflection>({ max: 512 });
+const zeroEdits = new LRUCache<string, Edit[]>({ max: 512 });
+
+function withLoopLocalZeros(shader: PreprocessedShader): PreprocessedShader {
+  const edits = zeroEdits.get(shader.text) ?? reading(shader, () => loopLocalZeros(shader));
+  zeroEdits.set(shader.text, edits);
+  return edits.length === 0 ? shader : { ...shader, ...splice(shader, edits) };
+}
 
 interface ReadShader {
   shader: PreprocessedShader;
@@ -48,7 +56,9 @@ export class Shaders {
     const known = this.#read.get(request);
     if (known) return known;
     const { readText, resolve } = this.host;
-    const shader = preprocess({ file, defines, includePaths, readText, resolve });
+    const shader = withLoopLocalZeros(
+      preprocess({ file, defines, includePaths, readText, resolve }),
+    );
     const textKey = contentKey(shader.text);
     const reflection = reflections.get(textKey) ?? reading(shader, () => reflect(shader));
     reflections.set(textKey, reflection);
