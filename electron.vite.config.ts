@@ -8,10 +8,12 @@ export default defineConfig(({ mode }) => {
     build: {
       target: 'node20',
       rolldownOptions: {
+        preserveEntrySignatures: 'exports-only' as const,
         input: {
           cli: 'src/main/cli/index.ts',
           'compare-thread': 'src/main/engine/compare-thread.ts',
           desktop: 'src/main/desktop/index.ts',
+          library: 'src/main/library/index.ts',
           runner: 'src/main/runner/index.ts',
           'module-worker': 'src/main/engine/modules/worker.ts',
         },

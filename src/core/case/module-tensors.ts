@@ -79,11 +79,14 @@ const ARRAY_DTYPES: Record<string, Dtype | undefined> = {
   BigUint64Array: 'u64',
 };
 
+export const dtypeOfArray = (array: unknown): Dtype | undefined =>
+  ArrayBuffer.isView(array) ? ARRAY_DTYPES[array.constructor.name] : undefined;
+
 function storedBytes(
   result: unknown,
   declared: Dtype | undefined,
 ): { dtype: Dtype; bytes: Uint8Array } {
-  const own = ArrayBuffer.isView(result) ? ARRAY_DTYPES[result.constructor.name] : undefined;
+  const own = dtypeOfArray(result);
   const dtype = declared ?? own ?? 'f64';
   if (own === dtype || own === 'u8') return { dtype, bytes: bytesOf(result as ArrayBufferView) };
   const items: unknown[] | NumberArray = own

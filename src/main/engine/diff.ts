@@ -101,13 +101,14 @@ async function diffFiles(
   context: EngineContext,
   request: DiffRequest,
   signal: AbortSignal,
+  plan: typeof planDiff,
 ): Promise<Omit<DiffReport, 'elapsedMs'>> {
   const { limits = {}, topK = 1 } = request;
   checkLimits(limits);
   if (!(Number.isInteger(topK) && topK > 0)) {
     throw new InputError({ place: 'top-k', expected: 'a whole number from 1', found: `${topK}` });
   }
-  const { rows, findings, order, shards } = await planDiff(context, request);
+  const { rows, findings, order, shards } = await plan(context, request);
   const judged = await judgeRows(context, rows, request, signal);
   const result = await summarize(judged, findings);
   const pairs = rows.map(({ pair }) => pair);
@@ -117,12 +118,13 @@ async function diffFiles(
   return { runId: context.results.keep(pairs), result, order, shards };
 }
 
-export function diffApi(context: EngineContext): DiffApi {
+/** `plan` finds the pairs, by default in the files that the request names. */
+export function diffApi(context: EngineContext, plan = planDiff): DiffApi {
   return {
     async diff(request) {
       const start = performance.now();
       const report = await context.lanes
-        .run(request.lane, (signal) => diffFiles(context, request, signal))
+        .run(request.lane, (signal) => diffFiles(context, request, signal, plan))
         .catch((error: unknown) => ({
           runId: '',
           result: { ...errorResult(findingsOf(error)), largestJump: null, details: [] },
