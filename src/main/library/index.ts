@@ -68,7 +68,12 @@ export function compare(got: TensorInput, ref: TensorInput, limits: Limits = {})
       );
       const sameSource = actual.identity === wanted.identity;
       const pair = { got: actual.tensor, ref: wanted.tensor, limits, sameSource };
-      return { rows: [{ names: { tensor: pair.ref.name }, pair }], findings: [], order: 'natural', shards: [] };
+      return {
+        rows: [{ names: { tensor: pair.ref.name }, pair }],
+        findings: [],
+        order: 'natural',
+        shards: [],
+      };
     });
     return (await api.diff({ got: '', ref: '', limits })).result;
   });
