@@ -4,7 +4,7 @@ import { ulpMeter } from './float-grid';
 import { MARK, type Pair } from './pair';
 import { ELEMENT_FACTOR, MASK_VALUE, type Rules } from './rules';
 import type { Readers } from './tile-reader';
-import { CHUNK_ELEMENTS, runsOf, type Block } from './tiles';
+import { runsOf, type Block } from './tiles';
 
 /** The weight of an element that enters no sum. */
 export const INERT = -1;
@@ -39,8 +39,8 @@ export class Chunk {
     readonly pair: Pair,
     readonly rules: Rules,
     readonly whole: Block,
+    readonly capacity: number,
   ) {
-    const capacity = Math.min(CHUNK_ELEMENTS, whole.lines * whole.columns);
     const doubles = new Float64Array(6 * capacity);
     [this.got, this.ref, this.deltas, this.excesses, this.weights, this.ulps] = Array.from(
       { length: 6 },

@@ -81,7 +81,9 @@ export class Scanner {
       this.signal?.throwIfAborted();
       const rest = simd ? await simd.scan(block, readers[0], readers[1]) : block;
       if (!rest) continue;
-      this.#chunk ??= new Chunk(pair, rules, whole);
+      const length = block.lines * block.columns;
+      if (!this.#chunk || this.#chunk.capacity < length)
+        this.#chunk = new Chunk(pair, rules, whole, length);
       await this.#chunk.load(rest, readers);
       yield this.#chunk;
     }

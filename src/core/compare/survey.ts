@@ -16,8 +16,13 @@ export const emptyMargin = (length: number): Margin => ({
   live: new Float64Array(length),
 });
 
-export const meansOf = ({ weights, live }: Margin): Float64Array =>
-  weights.map((weight, at) => (weight === Infinity || live[at] === 0 ? 0 : weight / live[at]));
+export function meansOf({ weights, live }: Margin): Float64Array {
+  const means = new Float64Array(weights.length);
+  for (let at = 0; at < means.length; at++) {
+    if (weights[at] !== Infinity && live[at] > 0) means[at] = weights[at] / live[at];
+  }
+  return means;
+}
 
 /** What the first pass learns of one tile. */
 export interface Survey {

@@ -1,6 +1,6 @@
 const MOST = 1 << 20;
 const LEAST = 1 << 12;
-const SHARED = 1 << 21;
+const SHARED = 1 << 20;
 
 /** The elements that one test may look at. Rows that are not `isLeading` share a fixed amount. */
 export const rowBudget = (failingRows: number, isLeading: boolean): number =>

@@ -1,8 +1,7 @@
 import type { Numbers, Probe } from './numbers';
 import { axisNouns } from './regions/text';
 import type { Sample } from './sample';
-import { STANDING } from './subject';
-import { test, type Corrected, type Support } from './trial';
+import { test, testBest, type Support, type TestOptions } from './trial';
 
 const BLOCKS = [1024, 512, 256, 128, 64, 32, 16, 8];
 /** With fewer values for each, a number of its own would fit anything. */
@@ -25,7 +24,7 @@ export interface Model {
   undo(got: number, amount: number): number;
 }
 
-export interface GroupFit {
+interface GroupFit {
   /** Such as `row` or `block of 32`. */
   noun: string;
   least: number;
@@ -33,7 +32,7 @@ export interface GroupFit {
   support: Support;
 }
 
-export const amountAt = (model: Model, got: number, ref: number): number =>
+const amountAt = (model: Model, got: number, ref: number): number =>
   model.numerator(got, ref) / model.denominator(ref);
 
 /** Rounding errors that pile up along a line look like a small offset or factor for each block. */
@@ -80,12 +79,26 @@ function groupingsOf(numbers: Numbers, model: Model, sizes: number[]): Grouping[
 function groupIds({ flat, length }: Sample, { block }: Grouping, line: number): Uint32Array {
   const ids = new Uint32Array(length);
   for (let at = 0, id = -1, current = -1; at < length; at++) {
-    const column = flat[at] % line;
-    const start = block && flat[at] - (column % block);
+    const column = flat[at] - Math.floor(flat[at] / line) * line;
+    const start = block && flat[at] - column + Math.floor(column / block) * block;
     if (start !== undefined && start !== current) [id, current] = [id + 1, start];
     ids[at] = block ? id : column;
   }
   return ids;
+}
+
+/** A value that enters no sum, or that a factor of 0 has destroyed, stays as it is. */
+function undone(
+  { got, isLive }: Sample,
+  model: Model,
+  amountOf: (at: number) => number,
+): Float64Array {
+  const values = got.slice();
+  for (let at = 0; at < values.length; at++) {
+    const value = isLive[at] > 0 ? model.undo(got[at], amountOf(at)) : NaN;
+    if (Number.isFinite(value)) values[at] = value;
+  }
+  return values;
 }
 
 /** Least squares in each group. Undefined where the groups are too small to say anything. */
@@ -108,36 +121,21 @@ function fitGroups(sample: Sample, ids: Uint32Array, model: Model) {
     fitted++;
   }
   if (live < MIN_GROUP * fitted) return undefined;
-  const corrected: Corrected = {
-    got: got.map((value, at) => {
-      const undone = isLive[at] > 0 ? model.undo(value, amounts[ids[at]]) : value;
-      return Number.isFinite(undone) ? undone : value;
-    }),
-  };
-  return { corrected, least, greatest };
+  return { got: undone(sample, model, (at) => amounts[ids[at]]), least, greatest };
 }
 
 /** Tries a number of its own for each row, block or column, the coarsest first. */
-export async function fitByGroup(
+export function fitByGroup(
   numbers: Numbers,
   model: Model,
   sizes: number[],
 ): Promise<GroupFit | undefined> {
   async function attempt(sample: Sample, grouping: Grouping): Promise<GroupFit | undefined> {
     const fit = fitGroups(sample, groupIds(sample, grouping, numbers.lineLength), model);
-    const support = fit && (await test(numbers, sample, fit.corrected, { everywhere: true }));
+    const support = fit && (await test(numbers, sample, { got: fit.got }, { everywhere: true }));
     return support && { noun: grouping.noun, least: fit.least, greatest: fit.greatest, support };
   }
-  let best: { grouping: Grouping; fit: GroupFit } | undefined;
-  for (const grouping of groupingsOf(numbers, model, sizes)) {
-    const fit = await attempt(numbers.glance, grouping);
-    if (fit && (!best || fit.support.standing < best.fit.support.standing))
-      best = { grouping, fit };
-    if (fit?.support.standing === STANDING.proven) break;
-  }
-  if (!best) return undefined;
-  const wide = await numbers.wide();
-  return wide === numbers.glance ? best.fit : attempt(wide, best.grouping);
+  return testBest(numbers, groupingsOf(numbers, model, sizes), attempt);
 }
 
 /** The number that most probes agree on, refined by least squares over those elements that do. */
@@ -151,18 +149,32 @@ export function fitAll(
     .sort((a, b) => a - b);
   const median = amounts[amounts.length >> 1];
   if (!numbers.isPromising(({ ref }) => model.apply(ref, median))) return undefined;
-  const { got, ref, isLive } = numbers.glance;
-  const agreeing = numbers.glance.where(
-    (at) =>
-      isLive[at] > 0 &&
-      Math.abs(got[at] - model.apply(ref[at], median)) <= Math.abs(got[at] - ref[at]) / 2,
-  );
-  const sumOf = (term: (at: number) => number): number =>
-    agreeing.reduce((sum, at) => sum + term(at), 0);
-  const weight = sumOf((at) => model.denominator(ref[at]));
-  const amount = sumOf((at) => model.numerator(got[at], ref[at])) / weight;
-  const squares = sumOf((at) => (got[at] - model.apply(ref[at], amount)) ** 2);
-  return { amount, error: Math.sqrt(squares / weight / agreeing.length) };
+  const { got, ref, isLive, length } = numbers.glance;
+  let [sum, weight, squares, count] = [0, 0, 0, 0];
+  for (let at = 0; at < length; at++) {
+    const left = Math.abs(got[at] - model.apply(ref[at], median));
+    if (isLive[at] === 0 || !(left <= Math.abs(got[at] - ref[at]) / 2)) continue;
+    sum += model.numerator(got[at], ref[at]);
+    weight += model.denominator(ref[at]);
+    squares += left * left;
+    count++;
+  }
+  return { amount: sum / weight, error: Math.sqrt(squares / weight / count) };
+}
+
+/** Tests one number for the whole row. */
+export async function testAmount(
+  numbers: Numbers,
+  model: Model,
+  amount: number,
+  options: TestOptions,
+): Promise<Support | undefined> {
+  const tested = await testBest(numbers, [amount], async (sample) => {
+    const got = undone(sample, model, () => amount);
+    const support = await test(numbers, sample, { got }, options);
+    return support && { support };
+  });
+  return tested?.support;
 }
 
 /** Whether the wrong elements hold enough different values for a fit to mean anything. */

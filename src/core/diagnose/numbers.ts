@@ -10,9 +10,11 @@ import type { Subject } from './subject';
 import { chooseWindows } from './windows';
 
 const GLANCE_ELEMENTS = 1 << 15;
+/** Where a test cannot take the whole row anyway, this share of the budget tells as much. */
+const SAMPLED_SHARE = 1 / 4;
 const PROBES = 48;
-/** A hypothesis that has met none of this many probes is given up. */
-const FIRST_PROBES = 8;
+/** A move is given up once it has missed this many probes, and as many again for each that it met. */
+const PATIENCE = 5;
 /** A prediction meets a value if it leaves no more than this share of its error. */
 const NEAR = 1 / 16;
 /** Its multiples fall into no lane or period. */
@@ -40,8 +42,9 @@ export const axesOf = (shape: readonly number[]): Axis[] =>
     .map((stride, number) => ({ number, size: shape[number], stride }))
     .filter(({ size }) => size > 1);
 
-export const indexOn = ({ size, stride }: Pick<Axis, 'size' | 'stride'>, flat: number): number =>
-  Math.floor(flat / stride) % size;
+/** Without `%`, which is a slow library call for numbers that may be beyond 32 bits. */
+export const indexOn = ({ size, stride }: Axis, flat: number): number =>
+  Math.floor(flat / stride) - Math.floor(flat / (stride * size)) * size;
 
 /** The share of a probe's error that a prediction leaves, up to 1. */
 export function residual({ got, ref }: Probe, predicted: number): number {
@@ -98,7 +101,8 @@ export class Numbers {
     const { measurement, glance } = this;
     const { budget, signal } = this.subject;
     if (glance.windows.isWhole || budget <= GLANCE_ELEMENTS) return Promise.resolve(glance);
-    const windows = chooseWindows(measurement, budget, budget);
+    const size = this.count <= budget ? budget : Math.max(budget * SAMPLED_SHARE, GLANCE_ELEMENTS);
+    const windows = chooseWindows(measurement, size, budget);
     return (this.#wide ??= Sample.of(measurement, windows, signal));
   }
 
@@ -120,7 +124,7 @@ export class Numbers {
     for (const candidate of candidates) {
       let [met, left] = [0, 0];
       for (const [index, probe] of this.probes.entries()) {
-        if (index === FIRST_PROBES && met === 0) break;
+        if (index - met >= PATIENCE * (1 + met)) break;
         const predicted = await reference.at(candidate.move(probe.flat));
         met += Number(meets(probe, predicted));
         left += residual(probe, predicted);

@@ -34,10 +34,7 @@ export class Reference {
   async at(flat: number): Promise<number> {
     if (!(flat >= 0 && flat < (this.held?.length ?? this.count))) return NaN;
     if (this.held) return this.held[flat];
-    const { ranges, pitch } = this.glance.windows;
-    const index = ranges.findIndex(({ start, count }) => flat >= start && flat < start + count);
-    if (index >= 0) return this.glance.ref[index * pitch + flat - ranges[index].start];
-    return (await readValues(this.tensor, flat, 1))[0];
+    return (this.#known(flat, flat + 1) ?? (await readValues(this.tensor, flat, 1)))[0];
   }
 
   async range(start: number, length: number): Promise<Float64Array> {
@@ -45,7 +42,8 @@ export class Reference {
     const from = Math.max(start, 0);
     const to = Math.min(start + length, this.held?.length ?? this.count);
     if (from >= to) return values;
-    if (this.held) values.set(this.held.subarray(from, to), from - start);
+    const known = this.#known(from, to);
+    if (known) values.set(known, from - start);
     else await readValues(this.tensor, from, to - from, values.subarray(from - start));
     return values;
   }
@@ -59,6 +57,15 @@ export class Reference {
       await this.#gather(sources, target, MAX_SINGLE_READS / windows.ranges.length);
     }
     return values;
+  }
+
+  #known(from: number, to: number): Float64Array | undefined {
+    if (this.held) return this.held.subarray(from, to);
+    const { ranges, pitch } = this.glance.windows;
+    const index = ranges.findIndex(({ start, count }) => from >= start && to <= start + count);
+    if (index < 0) return undefined;
+    const at = index * pitch + from - ranges[index].start;
+    return this.glance.ref.subarray(at, at + to - from);
   }
 
   async #gather(sources: Float64Array, target: Float64Array, reads: number): Promise<void> {

@@ -27,7 +27,7 @@ const MIN_ERROR_SHARE = 0.95;
 /** Almost anything that is fitted brings a near miss under its limit. */
 const MAX_ERROR_LEFT = 0.25;
 
-export interface Outcome {
+interface Outcome {
   passes: boolean;
   mismatches: number;
   relL1: number;
@@ -79,6 +79,14 @@ export async function judge(
   };
 }
 
+const outcomes = new WeakMap<Sample, Outcome>();
+
+export async function uncorrected(numbers: Numbers, sample: Sample): Promise<Outcome> {
+  const outcome = outcomes.get(sample) ?? (await judge(numbers, sample, {}));
+  outcomes.set(sample, outcome);
+  return outcome;
+}
+
 /** What a passing outcome shows to pass: `the row`, or as much of it as took part. */
 export function scopeText({ measurement }: Numbers, sample: Sample, { tried }: Outcome): string {
   if (tried === measurement.totals.sum.count) return 'the row';
@@ -86,8 +94,10 @@ export function scopeText({ measurement }: Numbers, sample: Sample, { tried }: O
   return sample.windows.isWhole ? `the other ${values}` : `the ${values} that were tried`;
 }
 
+type Backing = Pick<Cause, 'standing' | 'breadth' | 'mendsNonFinite'>;
+
 /** What a test showed of a hypothesis. */
-export interface Support extends Pick<Cause, 'standing' | 'breadth' | 'mendsNonFinite'> {
+export interface Support extends Backing {
   /** False where the correction holds only for the wrong values. */
   isEverywhere: boolean;
   /** The sentence that reports the test, given its subject, such as `Dividing by it`. */
@@ -119,7 +129,7 @@ async function supportWhereWrong(
   sample: Sample,
   corrected: Corrected,
 ): Promise<Support | undefined> {
-  const before = await judge(numbers, sample, {});
+  const before = await uncorrected(numbers, sample);
   const after = await judge(numbers, sample, onlyWhereWrong(sample, corrected));
   const mended = before.mismatches - after.mismatches;
   if (mended < Math.max(MIN_MENDED.ofPart, before.mismatches / 2)) return undefined;
@@ -135,15 +145,27 @@ async function supportWhereWrong(
   };
 }
 
-/** Tests a correction on all of a sample, and then, unless `everywhere`, on its wrong values alone. */
+export interface TestOptions {
+  /** The correction must hold for the right values too. */
+  everywhere?: boolean;
+  minMended?: number;
+  /** The share of the error that a correction may leave. */
+  maxLeft?: number;
+}
+
+/** Tests a correction on all of a sample, and then on its wrong values alone. */
 export async function test(
   numbers: Numbers,
   sample: Sample,
   corrected: Corrected,
-  { everywhere = false, minMended = MIN_MENDED.ofAll, maxLeft = MAX_ERROR_LEFT } = {},
+  { everywhere = false, minMended = MIN_MENDED.ofAll, maxLeft = MAX_ERROR_LEFT }: TestOptions = {},
 ): Promise<Support | undefined> {
-  const before = await judge(numbers, sample, baselineOf(sample, corrected));
   const after = await judge(numbers, sample, corrected);
+  const plain = await uncorrected(numbers, sample);
+  const before =
+    after.tried === plain.tried
+      ? plain
+      : await judge(numbers, sample, baselineOf(sample, corrected));
   if (before.passes) return undefined;
   if (after.passes) {
     if (sample.wrong.length < minMended || after.relL1 > maxLeft * before.relL1) return undefined;
@@ -172,29 +194,40 @@ export async function test(
   };
 }
 
-/** Tests moves in turn, and gives the first that makes the row pass, or else the best. */
-export async function testMoves<T extends { move: Move }>(
+/**
+ * Tries candidates on the glance until one makes it pass, and gives the best of them as the wide
+ * sample shows it.
+ */
+export async function testBest<T, Tested extends { support: Support }>(
   numbers: Numbers,
   candidates: readonly T[],
-): Promise<{ candidate: T; support: Support } | undefined> {
-  let best: { candidate: T; support: Support } | undefined;
-  const reference = await numbers.reference();
-  const attempt = async (sample: Sample, { move }: T) =>
-    test(numbers, sample, { ref: await reference.moved(sample, move) });
+  attempt: (sample: Sample, candidate: T) => Promise<Tested | undefined>,
+): Promise<Tested | undefined> {
+  let best: { candidate: T; tested: Tested } | undefined;
   for (const candidate of candidates) {
-    const support = await attempt(numbers.glance, candidate);
-    if (support && (!best || support.standing < best.support.standing))
-      best = { candidate, support };
-    if (support?.standing === STANDING.proven) break;
+    const tested = await attempt(numbers.glance, candidate);
+    if (!tested) continue;
+    if (!best || tested.support.standing < best.tested.support.standing)
+      best = { candidate, tested };
+    if (tested.support.standing === STANDING.proven) break;
   }
   if (!best) return undefined;
   const wide = await numbers.wide();
-  const support = wide === numbers.glance ? best.support : await attempt(wide, best.candidate);
-  return support && { ...best, support };
+  return wide === numbers.glance ? best.tested : attempt(wide, best.candidate);
 }
 
+export const testMoves = <T extends { move: Move }>(
+  numbers: Numbers,
+  candidates: readonly T[],
+): Promise<{ candidate: T; support: Support } | undefined> =>
+  testBest(numbers, candidates, async (sample, candidate) => {
+    const ref = await (await numbers.reference()).moved(sample, candidate.move);
+    const support = await test(numbers, sample, { ref });
+    return support && { candidate, support };
+  });
+
 /** The parts of a cause that its test decides. */
-export const backedBy = ({ standing, breadth, mendsNonFinite }: Support) => ({
+export const backedBy = ({ standing, breadth, mendsNonFinite }: Support): Backing => ({
   standing,
   breadth,
   mendsNonFinite,

@@ -13,6 +13,8 @@ export interface Windows {
   isWhole: boolean;
 }
 
+/** Fewer and longer for the smallest samples, since each window costs two reads. */
+const MIN_WINDOW = 1 << 10;
 const MIN_WINDOWS = 8;
 const MAX_WINDOW = 1 << 13;
 
@@ -51,7 +53,7 @@ export function chooseWindows(measurement: Measurement, size: number, budget: nu
   // A strided file takes a read for each column of each window, however many lines that holds.
   const wanted = sides.some(({ strides, source }) => strides && !source.bytes)
     ? size / (MIN_WINDOWS / 2)
-    : Math.min(MAX_WINDOW, size / MIN_WINDOWS);
+    : Math.min(MAX_WINDOW, Math.max(MIN_WINDOW, size / MIN_WINDOWS));
   const holdsLines = line <= size / (MIN_WINDOWS / 2);
   const pitch = holdsLines
     ? line * Math.max(1, Math.floor(wanted / line))

@@ -1,7 +1,7 @@
-import { fitAll, fitByGroup, isGross, isVaried, type Model } from '../groups';
+import { fitAll, fitByGroup, isGross, isVaried, testAmount, type Model } from '../groups';
 import { namedSizes } from '../sizes';
 import { correcting, STANDING } from '../subject';
-import { backedBy, test } from '../trial';
+import { backedBy } from '../trial';
 
 const OFFSET: Model = {
   numerator: (got, ref) => got - ref,
@@ -29,9 +29,7 @@ export const offset = correcting(async (numbers, evidence) => {
     return undefined;
   const one = fitAll(numbers, OFFSET);
   if (one) {
-    const sample = await numbers.wide();
-    const got = sample.got.map((value, at) => (sample.isLive[at] > 0 ? value - one.amount : value));
-    const support = await test(numbers, sample, { got }, { everywhere: true });
+    const support = await testAmount(numbers, OFFSET, one.amount, { everywhere: true });
     // One offset on a part of the row is for the region to tell.
     if (support?.standing !== STANDING.proven) return undefined;
     const message = `Every value is ${offsetText(one.amount)}. ${support.sentence('Taking that off')}`;

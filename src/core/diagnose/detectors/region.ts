@@ -4,7 +4,7 @@ import { locate, type Located } from '../regions';
 import { regionHolds } from '../regions/band';
 import type { Sample } from '../sample';
 import { correcting, STANDING, type Cause } from '../subject';
-import { judge } from '../trial';
+import { judge, uncorrected } from '../trial';
 import { isSeekable } from '../windows';
 import { offsetText } from './offset';
 
@@ -62,8 +62,7 @@ export const region = correcting(async (numbers) => {
   const place = locate(numbers, sample, wrong, total, live);
   if (!place || !isTelling(numbers, sample, place, live.length)) return constantOutput(sample);
 
-  const before = await judge(numbers, sample, {});
-  if (before.passes) return undefined;
+  if ((await uncorrected(numbers, sample)).passes) return undefined;
   const got = sample.got.map((value, at) => (regionHolds(place, flat[at]) ? NaN : value));
   const rest = await judge(numbers, sample, { got });
   const likeness = likenessOf(sample);

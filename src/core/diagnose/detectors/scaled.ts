@@ -1,9 +1,9 @@
 import { factorText, recognisedFactor } from '../factor-names';
-import { fitAll, fitByGroup, isVaried, type Model } from '../groups';
+import { fitAll, fitByGroup, isVaried, testAmount, type Model } from '../groups';
 import type { Numbers } from '../numbers';
 import { namedSizes } from '../sizes';
 import { correcting, STANDING, type Cause } from '../subject';
-import { backedBy, test, valuesText } from '../trial';
+import { backedBy, valuesText } from '../trial';
 
 const FACTOR: Model = {
   numerator: (got, ref) => got * ref,
@@ -29,9 +29,7 @@ async function byOneFactor(
   const name = recognisedFactor(amount, rounding + (ERRORS * error) / Math.abs(amount), sizes);
   // Some factor turns any one value into any other.
   if (!name && !isVaried(numbers)) return undefined;
-  const sample = await numbers.wide();
-  const got = sample.got.map((value, at) => (sample.isLive[at] > 0 ? value / amount : value));
-  const support = await test(numbers, sample, { got }, { minMended: 1 });
+  const support = await testAmount(numbers, FACTOR, amount, { minMended: 1 });
   if (!support) return undefined;
   const claim = `${valuesText(support)} are the reference's times ${name ?? factorText(amount)}.`;
   return {

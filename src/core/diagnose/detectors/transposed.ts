@@ -7,7 +7,7 @@ import { permute } from '../../tensor/views';
 import { axesOf, meets, type Axis, type Numbers } from '../numbers';
 import type { Move } from '../reference';
 import { divisorsOf } from '../sizes';
-import { STANDING, type Cause, type Detector, type Evidence } from '../subject';
+import { isProven, STANDING, type Cause, type Detector, type Evidence } from '../subject';
 import { backedBy, testMoves, valuesText } from '../trial';
 import { isSeekable } from '../windows';
 import { MAX_LEARNT_BLOCK } from './permuted';
@@ -159,7 +159,7 @@ async function misshapen(pair: Pair, { assess, budget }: Evidence): Promise<Caus
 export const transposed: Detector = async (evidence) => {
   const { pair, numbers } = evidence;
   if (!numbers) return pair && misshapen(pair, evidence);
-  if (numbers.probes.length === 0) return undefined;
+  if (numbers.probes.length === 0 || isProven(evidence)) return undefined;
   const layouts = await numbers.promising([
     ...reorderings(numbers),
     ...(await hiddenSwaps(numbers)),

@@ -7,7 +7,7 @@ import { reachesEnd, type Band } from '../regions/band';
 import { axisNouns } from '../regions/text';
 import { isPowerOfTwo } from '../sizes';
 import { STANDING, type Cause, type Detector, type StageFacts } from '../subject';
-import { judge } from '../trial';
+import { judge, uncorrected } from '../trial';
 
 const MAX_PER_INVOCATION = 16;
 const MAX_PER_WORKGROUP = 4096;
@@ -106,7 +106,10 @@ async function unchanged(numbers: Numbers, stage: StageFacts): Promise<Cause | u
   );
   const got = sample.got.slice();
   for (const at of kept) got[at] = sample.ref[at];
-  if ((await judge(numbers, sample, {})).passes || !(await judge(numbers, sample, { got })).passes)
+  if (
+    (await uncorrected(numbers, sample)).passes ||
+    !(await judge(numbers, sample, { got })).passes
+  )
     return undefined;
   const place = locate(
     numbers,

@@ -1,4 +1,4 @@
-import type { Axis } from '../numbers';
+import { indexOn, type Axis } from '../numbers';
 
 /** A way to number elements: along an axis, in C order, or by column less row. */
 export type Coordinate =
@@ -20,14 +20,31 @@ export interface Region {
 }
 
 /** Diagonals count from the bottom left corner. */
-export function indexIn(coordinate: Coordinate, flat: number): number {
-  if (coordinate.kind !== 'diagonal') return Math.floor(flat / coordinate.stride) % coordinate.size;
+function indexIn(coordinate: Coordinate, flat: number): number {
+  if (coordinate.kind !== 'diagonal') return indexOn(coordinate, flat);
   const { rows, columns } = coordinate;
-  return (flat % columns.size) - (Math.floor(flat / rows.stride) % rows.size) + rows.size - 1;
+  return indexOn(columns, flat) - indexOn(rows, flat) + rows.size - 1;
 }
 
-export function holdsIndex({ from, length, period }: Band, index: number): boolean {
-  const offset = period ? (index + period - from) % period : index - from;
+/** Of rising places. Within a line, an index rises with the place or stays, which saves dividing. */
+export function indicesIn(coordinate: Coordinate, places: Float64Array): Float64Array {
+  const last = coordinate.kind === 'diagonal' ? coordinate.columns : coordinate;
+  const [run, slope] = last.stride === 1 ? [last.size, 1] : [last.stride, 0];
+  const indices = new Float64Array(places.length);
+  for (let at = 0; at < places.length;) {
+    const first = places[at];
+    const index = indexIn(coordinate, first);
+    const end = (Math.floor(first / run) + 1) * run;
+    for (; at < places.length && places[at] < end; at++)
+      indices[at] = index + slope * (places[at] - first);
+  }
+  return indices;
+}
+
+function holdsIndex({ from, length, period }: Band, index: number): boolean {
+  const offset = period
+    ? index - from - Math.floor((index - from) / period) * period
+    : index - from;
   return offset >= 0 && offset < length;
 }
 
