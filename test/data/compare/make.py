@@ -1,40 +1,77 @@
-"""Writes got.npz, ref.npz and figures.json: what NumPy measures on each pair, in f64."""
+"""Writes figures.json: seeded scenarios, with what NumPy measures and decides on each, in f64.
+
+The values come from an integer hash, which test/compare/numpy.test.ts repeats, so none are stored.
+"""
 import json
 from pathlib import Path
 
 import numpy as np
 
-draw = np.random.default_rng(7)
-here = Path(__file__).parent
+TYPES = {"f16": (np.float16, 2e-3, 2.0**-24), "f32": (np.float32, 2e-5, 2.0**-126), "f64": (np.float64, 2e-5, 2.0**-1074)}
+SHAPES = [[5, 7], [31], [9001], [67, 131], [3, 4, 40], [600, 33], [2, 1, 20000], [1500, 8]]
 
 
-def noisy(shape, size, dtype):
-    ref = draw.standard_normal(shape)
-    return (ref + size * draw.standard_normal(shape)).astype(dtype), ref.astype(dtype)
+def uniform(count, seed):
+    bits = np.arange(count, dtype=np.uint32) + np.uint32(seed * 1000003)
+    for factor in (0x85EBCA6B, 0xC2B2AE35):
+        bits = (bits ^ (bits >> 15)) * np.uint32(factor)
+    return (bits ^ (bits >> 16)) / 2.0**31 - 1
 
 
-pairs = {
-    "small": noisy((5, 7), 1e-3, np.float32),
-    "ragged": noisy((67, 131), 1e-4, np.float32),
-    "half": noisy((9001,), 1e-2, np.float16),
-    "double": noisy((3, 4, 40), 1e-9, np.float64),
-    "fortran": tuple(map(np.asfortranarray, noisy((6, 5, 33), 1e-2, np.float32))),
-}
-figures = {}
-for name, (got, ref) in pairs.items():
-    a, b = got.astype(np.float64).ravel(), ref.astype(np.float64).ravel()
-    bits = [x.ravel().view(f"i{x.itemsize}").tolist() for x in (got, ref)]
+def build(seed, shape, dtype, error, zeros, needle, quiet):
+    count = int(np.prod(shape))
+    ref = uniform(count, seed) + uniform(count, seed + 1)
+    ref[uniform(count, seed + 2) < zeros] = 0
+    ref[: shape[-1]] *= quiet
+    got = ref + error * uniform(count, seed + 3) * (ref != 0)
+    got[count // 3] += needle
+    return [side.astype(TYPES[dtype][0]) for side in (got, ref)]
+
+
+def default_rules(got, ref, width, r, step):
+    width = width if width >= 32 else ref.size
+    got, ref = got.reshape(-1, width), ref.reshape(-1, width)
+    live = (got != 0) | (ref != 0)
+    size, d = np.abs(ref), np.maximum(np.abs(got - ref) - step, 0)
+    means = [size.sum(axis, keepdims=True) / np.maximum(live.sum(axis, keepdims=True), 1) for axis in (0, 1)]
+    mismatches = int((d > 10 * r * (size + np.maximum(*means))).sum())
+    lines_hold = ((d.sum(1) <= 4 * r * size.sum(1)) | (live.sum(1) < 32)).all()
+    return bool(d.sum() <= r * size.sum() and lines_hold and mismatches == 0), mismatches
+
+
+def measure(scenario):
+    got, ref = build(**scenario)
+    a, b = got.astype(np.float64), ref.astype(np.float64)
     low = -(2 ** (8 * got.itemsize - 1))
-    order = [[v if v >= 0 else low - v for v in side] for side in bits]
-    figures[name] = {
+    ordered = [[v if v >= 0 else low - v for v in side.view(f"i{side.itemsize}").tolist()] for side in (got, ref)]
+    _, r, step = TYPES[scenario["dtype"]]
+    passes, mismatches = default_rules(a, b, scenario["shape"][-1], r, step)
+    return {
+        "passes": passes,
+        "mismatches": mismatches,
+        "notClose": int((~np.isclose(a, b, rtol=r, atol=r / 4)).sum()),
         "relL1": np.abs(a - b).sum() / np.abs(b).sum(),
         "relRms": np.sqrt(((a - b) ** 2).sum() / (b**2).sum()),
         "maxAbs": np.abs(a - b).max(),
-        "meanAbsRef": np.abs(b).mean(),
         "cosine": a @ b / np.linalg.norm(a) / np.linalg.norm(b),
-        "maxUlp": max(abs(x - y) for x, y in zip(*order)),
-        "notClose": int((~np.isclose(a, b, rtol=1e-3, atol=1e-4)).sum()),
+        "maxUlp": float(max(abs(x - y) for x, y in zip(*ordered))),
     }
-np.savez_compressed(here / "got.npz", **{name: got for name, (got, _) in pairs.items()})
-np.savez(here / "ref.npz", **{name: ref for name, (_, ref) in pairs.items()})
-(here / "figures.json").write_text(json.dumps(figures, indent=2) + "\n")
+
+
+draw = np.random.default_rng(7)
+pick = lambda items: items[draw.integers(len(items))]
+lines = []
+for seed in range(4, 404, 4):
+    dtype = pick(["f32", "f32", "f16", "f64"])
+    r = TYPES[dtype][1]
+    scenario = {
+        "seed": seed,
+        "shape": pick(SHAPES),
+        "dtype": dtype,
+        "error": r * pick([0.3, 0.3, 1.1, 1.6, 20]),
+        "zeros": pick([-1, -1, 0.6]),
+        "needle": r * pick([0, 0, 12, 40]),
+        "quiet": pick([1, 1, 1, 0.03125]),
+    }
+    lines.append(json.dumps([scenario, measure(scenario)]))
+(Path(__file__).parent / "figures.json").write_text("[\n" + ",\n".join(lines) + "\n]\n")
