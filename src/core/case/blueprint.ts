@@ -4,6 +4,7 @@ import { listsArm, planArms, variedParams } from './arms';
 import { changedStages, changedTensors, changedTexts, type Change } from './change';
 import { buildCheck, type Check } from './checks';
 import { checkExclusive } from './exclusive';
+import { isFusedAway } from './fusion';
 import { Shaders } from './kernel';
 import { OfferedNames } from './kernel-spec';
 import type { Loaded } from './load';
@@ -11,7 +12,7 @@ import { Params } from './params';
 import type { Place } from './place';
 import { checkRequirements, withValues } from './requirements';
 import type { ExpectationSpec } from './schema/stage';
-import { moments, runStage, type ArmContext, type StageDefinition, type StageRun } from './stage';
+import { runStage, type ArmContext, type StageDefinition, type StageRun } from './stage';
 import { TensorTable } from './tensor-table';
 
 const MAX_STAGE_RUNS = 100_000;
@@ -59,10 +60,7 @@ class Arm {
     this.table = first;
     this.context = {
       ...context,
-      shaders: new Shaders({
-        resolve: loaded.host.resolve,
-        readText: changedTexts(loaded, changes),
-      }),
+      shaders: new Shaders(changedTexts(loaded, changes)),
     };
     this.stages = changedStages(loaded, changes);
     this.params.checkHeaders();
@@ -94,18 +92,10 @@ class Arm {
 }
 
 function applies(arm: Arm, stage: StageRun, name: string, spec: ExpectationSpec): boolean {
-  const { table, place } = stage;
   const other = spec.ref ?? spec.differs;
   const isOwnArm =
     typeof other === 'object' && other.arm !== undefined && other.arm === arm.context.armName;
-  if (isOwnArm || !arm.takesPart(spec, place.at('expect', name))) return false;
-  if (!stage.fused) return true;
-  const { tensor = name } = spec;
-  return (
-    spec.guard === undefined &&
-    table.specs.has(tensor) &&
-    table.buffer(table.slot(tensor, place).buffer, moments(stage).end).fromGpu
-  );
+  return !isOwnArm && arm.takesPart(spec, stage.place.at('expect', name));
 }
 
 export function buildBlueprint(
@@ -146,6 +136,7 @@ export function buildBlueprint(
         for (const [name, expectation] of Object.entries(stage.spec.expect ?? {})) {
           if (!applies(arm, stage, name, expectation)) continue;
           const borrowed = originals.get(checkId({ stage, name }));
+          if (original && borrowed && isFusedAway(stage, borrowed, original)) continue;
           checks.push(buildCheck(name, expectation, { stage, earlierArms }, borrowed));
         }
       } else {

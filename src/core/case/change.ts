@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import { fileName } from '../errors';
 import { suggestName } from '../nearest-name';
 import type { Challenge } from '../protocol/result';
-import type { StageSwap } from '../protocol/run';
+import type { StageSwap, Variant } from '../protocol/run';
 import type { CaseHost } from './host';
 import { KernelSpec } from './kernel-spec';
 import type { Loaded } from './load';
@@ -13,8 +13,8 @@ import { kernelFields, type KernelFields, type StageSpec } from './schema/stage'
 import type { TensorSpec } from './schema/tensor';
 import type { StageDefinition } from './stage';
 
-/** What an arm, a rival or a request changes. The case file can spell all but the last two keys. */
-export type Change = Placed<ChangeSpec & { sources?: Record<string, string>; swap?: StageSwap }>;
+/** What an arm, a rival or a request changes. The case file can spell all but the last three keys. */
+export type Change = Placed<ChangeSpec & Pick<Variant, 'sources' | 'standIns' | 'swap'>>;
 
 export function changedTensors(
   { spec, root }: Loaded,
@@ -37,13 +37,18 @@ export function changedTensors(
   return tensors;
 }
 
-export function changedTexts(loaded: Loaded, changes: readonly Change[]): CaseHost['readText'] {
+export function changedTexts(
+  loaded: Loaded,
+  changes: readonly Change[],
+): Pick<CaseHost, 'readText' | 'resolve'> {
+  const standIns = new Map(changes.flatMap(({ value }) => Object.entries(value.standIns ?? {})));
+  const standIn = (path: string): string => standIns.get(path) ?? path;
   const texts = new Map<string, string>();
   const read = (path: string): string | undefined => texts.get(path) ?? loaded.host.readText(path);
   for (const { value: change, place } of changes) {
     for (const [path, text] of Object.entries(change.sources ?? {})) texts.set(path, text);
     for (const [index, edit] of (change.edit ?? []).entries()) {
-      const path = loaded.path(edit.file);
+      const path = standIn(loaded.path(edit.file));
       const parts = read(path)?.replaceAll('\r\n', '\n').split(edit.replace);
       if (!parts)
         throw place.at('edit', index, 'file').error({ problem: `there is no file ${edit.file}` });
@@ -56,7 +61,7 @@ export function changedTexts(loaded: Loaded, changes: readonly Change[]): CaseHo
       texts.set(path, parts.join(edit.with));
     }
   }
-  return read;
+  return { readText: read, resolve: (...parts) => standIn(loaded.host.resolve(...parts)) };
 }
 
 const inline = (value: unknown): string =>
@@ -117,7 +122,11 @@ function swapped(
   if (replaced.length === 0) throw place.error({ problem: `it has no pass ${pass ?? 0}` });
   const kernel = KernelSpec.merged(replaced).with(fields, place.at('swap'));
   for (const definition of run)
-    stages[definition.index] = { ...definition, kernels: [], fused: last > first };
+    stages[definition.index] = {
+      ...definition,
+      kernels: [],
+      fusedThrough: last > first ? last : undefined,
+    };
   stages[first] = {
     ...stages[first],
     kernels: pass === undefined ? [kernel] : kernels.with(pass, kernel),

@@ -2,11 +2,13 @@ import { LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { InputError, KernelscopeError } from '../errors';
 import { suggestName } from '../nearest-name';
+import { MISSING } from '../protocol/authoring';
 import { Place, type Key } from './place';
 
 const MAX_DOCUMENT_CHARACTERS = 4 << 20;
 const MAX_ALIAS_EXPANSIONS = 10_000;
 const MAX_REPORTED_ISSUES = 10;
+const MAX_REPORTED_MISSING = 100;
 
 /** A mapping that refuses unknown keys, and names the nearest known one. */
 export function mapping<Shape extends z.ZodRawShape>(
@@ -78,11 +80,23 @@ function explain(issue: z.core.$ZodIssue, parent: Place): InputError[] {
   }
 }
 
+/** Takes the values that are still to be filled in out of the data, and gives their paths. */
+function takeMissing(data: unknown, path: Key[] = []): Key[][] {
+  if (typeof data !== 'object' || data === null) return [];
+  return Object.entries(data).flatMap(([key, value]) => {
+    const here = [...path, Array.isArray(data) ? Number(key) : key];
+    if (value !== MISSING) return takeMissing(value, here);
+    if (!Array.isArray(data)) Reflect.deleteProperty(data, key);
+    return [here];
+  });
+}
+
 /** Reads YAML 1.2 against a schema. Every error carries its file and line. */
 export function readDocument<Schema extends z.ZodType>(
   file: string,
   text: string,
   schema: Schema,
+  missing: 'refuse' | 'skip' = 'refuse',
 ): { spec: z.output<Schema>; root: Place } {
   if (text.length > MAX_DOCUMENT_CHARACTERS) {
     throw new InputError({
@@ -107,6 +121,13 @@ export function readDocument<Schema extends z.ZodType>(
   } catch (error) {
     const [reason] = (error as Error).message.split('\n');
     throw root.error({ problem: `its aliases cannot be expanded: ${reason}` });
+  }
+  const open = text.includes(MISSING) ? takeMissing(data) : [];
+  if (open.length > 0 && missing === 'refuse') {
+    const errors = open
+      .slice(0, MAX_REPORTED_MISSING)
+      .map((path) => root.at(...path).error({ problem: 'it is still to be filled in' }));
+    throw new KernelscopeError(...errors.flatMap((error) => error.findings));
   }
   const parsed = schema.safeParse(data, { reportInput: true });
   if (parsed.success) return { spec: parsed.data, root };

@@ -89,7 +89,10 @@ function settingsScope(settings: ReadonlyMap<string, Entry<unknown>>, outer: Sco
   return scopeWithout();
 }
 
-function defineTexts(spec: KernelSpec, scope: Scope): Record<string, string> {
+/** The defines as the preprocessor gets them. */
+export function definesOf(spec: KernelSpec, outer: Scope): Record<string, string> {
+  const settings = new Map([...spec.entries('overrides'), ...spec.entries('defines')]);
+  const scope = settingsScope(settings, outer);
   const texts = [...spec.entries('defines')].flatMap(
     ([name, { value, place }]): [string, string][] => {
       if (value === false) return [];
@@ -177,10 +180,7 @@ export function resolveKernel(
     new Map([...spec.entries('defines'), ...spec.entries('overrides')]),
     outer,
   );
-  const defines = defineTexts(
-    spec,
-    settingsScope(new Map([...spec.entries('overrides'), ...spec.entries('defines')]), outer),
-  );
+  const defines = definesOf(spec, outer);
   const read = shaders.read(file, defines, spec.get('include')?.value.map(path) ?? []);
   const { shader, textKey, reflection } = read;
   const entry = chooseEntry(spec, reflection, file);

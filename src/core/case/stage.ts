@@ -18,8 +18,8 @@ export interface StageDefinition {
   spec: StageSpec;
   place: Place;
   kernels: readonly KernelSpec[];
-  /** One of a run of stages that a single kernel replaces, which need not write all that they did. */
-  fused?: boolean;
+  /** Set in a run of stages that a single kernel replaces: the index of its last stage. */
+  fusedThrough?: number;
 }
 
 /** What the stages of one arm share. */

@@ -1,3 +1,5 @@
+import type { AuthoringApi } from './authoring';
+import type { BesideApi } from './beside';
 import type { BindingApi } from './binding';
 import type { BenchApi } from './bench';
 import type { CaptureApi } from './capture';
@@ -12,7 +14,17 @@ export const PROTOCOL_VERSION = 1;
 
 /** Everything that a front can ask of the engine. Arguments and results are plain data. */
 export interface Engine
-  extends RunApi, DetailApi, DiffApi, CaptureApi, SanitizerApi, ProbeApi, BindingApi, BenchApi {}
+  extends
+    RunApi,
+    AuthoringApi,
+    BesideApi,
+    DetailApi,
+    DiffApi,
+    CaptureApi,
+    SanitizerApi,
+    ProbeApi,
+    BindingApi,
+    BenchApi {}
 
 export interface Progress {
   lane: string;

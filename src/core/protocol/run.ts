@@ -9,7 +9,7 @@ export interface StageSwap {
   through?: string;
   /** The index of the pass to replace, in a stage that has several. Unset: all of them. */
   pass?: number;
-  shader: string;
+  shader?: string;
   entry?: string;
   defines?: Record<string, Setting>;
   overrides?: Record<string, Setting>;
@@ -25,8 +25,10 @@ export interface Variant {
   /** Applied to every kernel under test, and not to reference kernels. */
   defines?: Record<string, Setting>;
   overrides?: Record<string, Setting>;
-  /** Replacement texts by path, likewise for kernels under test alone: mutants and side B. */
+  /** Replacement texts by path, likewise for kernels under test alone, such as mutants. */
   sources?: Record<string, string>;
+  /** By path, another file to read wherever a kernel under test is, or includes, that one. */
+  standIns?: Record<string, string>;
   swap?: StageSwap;
 }
 

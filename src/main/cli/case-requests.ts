@@ -10,7 +10,7 @@ import type { CaseFlags } from './case-flags';
 export const isFolder = (path: string): boolean => onFile(path, () => statSync(path)).isDirectory();
 
 /** Keeps what follows a '#', which is a tensor's name and no path. */
-function absoluteReference(reference: string): string {
+export function absoluteReference(reference: string): string {
   const [file, ...name] = reference.split('#');
   return [resolve(file), ...name].join('#');
 }

@@ -1,4 +1,6 @@
 import type { Engine } from '../../core/protocol/engine';
+import { authoringApi } from './authoring';
+import { besideApi } from './beside';
 import { bindingApi } from './binding';
 import { benchApi } from './bench';
 import { captureApi } from './capture';
@@ -11,6 +13,8 @@ import { runApi } from './run';
 
 export const createEngine = (context: EngineContext): Engine => ({
   ...runApi(context),
+  ...authoringApi(context),
+  ...besideApi(context),
   ...benchApi(context),
   ...detailApi(context),
   ...diffApi(context),

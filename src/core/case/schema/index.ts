@@ -69,5 +69,8 @@ export const caseSchema = mapping({
   waive: z.array(waiverSchema).optional(),
 });
 
+/** Where a key goes when a tool adds it to a file. */
+export const CASE_KEY_ORDER = ['tensors', 'stages', ...Object.keys(stageSchema.shape)];
+
 export type ChangeSpec = z.output<typeof changeFields>;
 export type CaseSpec = z.output<typeof caseSchema>;

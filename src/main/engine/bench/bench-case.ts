@@ -28,10 +28,10 @@ function matchesOf(a: Sequence, b: Sequence): Match[] {
   const inArm = (stages: Sequence, arm?: string): Sequence =>
     stages.filter(({ context }) => context.arm === arm);
   const byStage = b.map((stage): Match => {
-    const { index, fused, context, spec } = stage;
-    const next = inArm(b, context.arm).find((other) => other.index > index)?.index ?? Infinity;
-    const end = fused ? next : index + 1;
-    const replaced = inArm(a, context.arm).filter((own) => own.index >= index && own.index < end);
+    const { index, fusedThrough = index, context, spec } = stage;
+    const replaced = inArm(a, context.arm).filter(
+      (own) => own.index >= index && own.index <= fusedThrough,
+    );
     return { stage: spec.name, a: replaced, b: [stage] };
   });
   const steps = wholeSteps(b);

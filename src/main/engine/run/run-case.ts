@@ -5,49 +5,64 @@ import type { RunReport, RunRequest } from '../../../core/protocol/run';
 import type { EngineContext } from '../context';
 import { Runners } from '../gpu/runners';
 import { Interruption } from '../lanes';
+import type { Evaluation } from './evaluation';
+import type { JudgedRow } from './explain';
 import { UntrustedModule } from './host';
 import { outlineOf } from './outline';
 import { Session } from './session';
 import { decide } from './verdict';
 
-/** Never rejects: a case that cannot run gives an error result. */
-export function runCase(context: EngineContext, request: RunRequest): Promise<RunReport> {
-  return context.lanes.run(request.lane, async (signal) => {
-    const startedAt = performance.now();
-    const session = new Session(context, request, signal);
-    // The device starts while the case is read. If it fails, the first launch says so.
-    context
-      .service(Runners)
-      .adapter(session.adapter)
-      .catch(() => undefined);
-    let blueprint: Blueprint | undefined;
-    const report = (result: Result, runId: string): RunReport => ({
-      runId,
-      result,
-      outline: outlineOf(session, blueprint),
-      elapsedMs: performance.now() - startedAt,
-    });
-    try {
-      blueprint = await session.blueprint();
-      const evaluation = session.evaluation();
-      const { result: plain, pairs } = await decide(session, blueprint, evaluation);
-      let result = plain;
-      if (request.sanitize) {
-        const { sanitizeBlueprint, withSanitizerReport } = await import('../rewritten/sanitizer');
-        result = withSanitizerReport(plain, await sanitizeBlueprint(blueprint, evaluation));
-      }
-      signal.throwIfAborted();
-      return report(result, context.results.keep(pairs));
-    } catch (error) {
-      const cause: unknown = signal.aborted ? signal.reason : error;
-      return {
-        ...report(errorResult(findingsOf(cause)), ''),
-        interrupted: cause instanceof Interruption ? cause.why : undefined,
-        needsTrust: cause instanceof UntrustedModule || undefined,
-      };
-    }
-  });
+/** A report, with what stands behind its rows where the case could run. */
+export interface SessionRun {
+  report: RunReport;
+  judged: JudgedRow[];
+  evaluation?: Evaluation;
 }
+
+/** Never rejects: a case that cannot run gives an error result. */
+export async function runSession(session: Session): Promise<SessionRun> {
+  const { context, request } = session;
+  const { signal } = session.deadline;
+  const startedAt = performance.now();
+  // The device starts while the case is read. If it fails, the first launch says so.
+  context
+    .service(Runners)
+    .adapter(session.adapter)
+    .catch(() => undefined);
+  let blueprint: Blueprint | undefined;
+  const report = (result: Result, runId: string): RunReport => ({
+    runId,
+    result,
+    outline: outlineOf(session, blueprint),
+    elapsedMs: performance.now() - startedAt,
+  });
+  try {
+    blueprint = await session.blueprint();
+    const evaluation = session.evaluation();
+    const { result: plain, pairs, judged } = await decide(session, blueprint, evaluation);
+    let result = plain;
+    if (request.sanitize) {
+      const { sanitizeBlueprint, withSanitizerReport } = await import('../rewritten/sanitizer');
+      result = withSanitizerReport(plain, await sanitizeBlueprint(blueprint, evaluation));
+    }
+    signal.throwIfAborted();
+    return { report: report(result, context.results.keep(pairs)), judged, evaluation };
+  } catch (error) {
+    const cause: unknown = signal.aborted ? signal.reason : error;
+    const failed = {
+      ...report(errorResult(findingsOf(cause)), ''),
+      interrupted: cause instanceof Interruption ? cause.why : undefined,
+      needsTrust: cause instanceof UntrustedModule || undefined,
+    };
+    return { report: failed, judged: [] };
+  }
+}
+
+export const runCase = (context: EngineContext, request: RunRequest): Promise<RunReport> =>
+  context.lanes.run(
+    request.lane,
+    async (signal) => (await runSession(new Session(context, request, signal))).report,
+  );
 
 /** Reads the case, its files' headers and its kernels, with no GPU and no module code. */
 export function checkFixtures(context: EngineContext, request: RunRequest): Promise<Result> {

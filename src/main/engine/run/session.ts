@@ -15,7 +15,10 @@ import { EngineHost, type ModulePolicy } from './host';
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 
 /** What a variant may change without moving the references. */
-export type KernelVariant = Pick<Variant, 'defines' | 'overrides' | 'sources' | 'swap'>;
+export type KernelVariant = Pick<
+  Variant,
+  'defines' | 'overrides' | 'sources' | 'standIns' | 'swap'
+>;
 
 export const launchesOf = ({ stages }: Blueprint): Launch[] =>
   stages.flatMap(({ launch }) => launch ?? []);
@@ -56,11 +59,16 @@ export class Session {
 
   /** The case as the request asks for it, or with another variant of its kernels. */
   async blueprint(variant: KernelVariant = this.request.variant ?? {}): Promise<Blueprint> {
-    const { defines, overrides, sources, swap } = variant;
+    const { defines, overrides, sources, standIns, swap } = variant;
     const original = await this.original();
-    if (!(defines ?? overrides ?? sources ?? swap)) return original;
+    if (!(defines ?? overrides ?? sources ?? standIns ?? swap)) return original;
     return this.build(
-      [{ value: { defines, overrides, sources, swap }, place: (await this.loaded()).root }],
+      [
+        {
+          value: { defines, overrides, sources, standIns, swap },
+          place: (await this.loaded()).root,
+        },
+      ],
       original,
     );
   }

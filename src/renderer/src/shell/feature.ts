@@ -28,6 +28,8 @@ export interface View {
   icon?: Component;
   /** Takes the room of the table and the detail too. */
   wide?: boolean;
+  /** Needs the whole width, so the table and the detail go below it. */
+  resultsBelow?: boolean;
   /** Rows to show in the table, in place of the case's, while a tab of this kind is in front. */
   table?: (tabId: string) => TableSource;
 }
@@ -50,6 +52,8 @@ export interface Column {
   about?: string;
   order: number;
   widthPx: number;
+  /** The ids of columns to hide while this one shows. `verdict` is the table's own. */
+  replaces?: string[];
   /** `index` is the row's place in the result. A `pass` tone turns grey while the table is stale. */
   cell: (row: Row, index: number) => { text: string; tone?: Tone; title?: string };
   visible?: () => boolean;

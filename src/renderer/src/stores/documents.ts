@@ -13,11 +13,14 @@ export interface TextDocument {
   /** What the file held when the unsaved edit began. */
   base: string | null;
   shipped: boolean;
+  /** No file stands behind it, so it is never saved. The feature that made it keeps it. */
+  held?: boolean;
   /** When the file was last written before it was loaded. */
   changedAtMs?: number;
 }
 
-export const isDirty = ({ text, onDisk }: TextDocument): boolean => text !== (onDisk ?? '');
+export const isDirty = ({ text, onDisk, held }: TextDocument): boolean =>
+  !held && text !== (onDisk ?? '');
 
 export const isInConflict = (document: TextDocument): boolean =>
   isDirty(document) && document.base !== document.onDisk;
@@ -38,6 +41,11 @@ export const useDocumentStore = defineStore('documents', () => {
         all.set(path, { path, text: text ?? '', onDisk: text, base: text, ...facts });
     }
     return all.get(path) as TextDocument;
+  }
+
+  function hold(path: string, text: string): void {
+    if (all.get(path)?.held) setText(path, text);
+    else all.set(path, { path, text, onDisk: null, base: null, shipped: false, held: true });
   }
 
   function keepDraft(document: TextDocument): void {
@@ -71,7 +79,7 @@ export const useDocumentStore = defineStore('documents', () => {
   async function reload(path: string): Promise<void> {
     const { text } = await desktop.readText(path).catch(() => ({ text: null }));
     const document = all.get(path);
-    if (!document || document.onDisk === text) return;
+    if (!document || document.held || document.onDisk === text) return;
     if (!isDirty(document)) document.text = text ?? '';
     document.onDisk = text;
     keepDraft(document);
@@ -98,5 +106,5 @@ export const useDocumentStore = defineStore('documents', () => {
     keepDraft(document);
   }
 
-  return { all, dirty, unsaved, load, setText, restore, reload, write, revert, keepMine };
+  return { all, dirty, unsaved, load, hold, setText, restore, reload, write, revert, keepMine };
 });

@@ -2,7 +2,7 @@
 import { computed } from 'vue';
 import { ELEMENT_STATE, type RowAddress, type RowDetail } from '../../../../core/protocol/detail';
 import { indexText } from '../../../../core/protocol/number-text';
-import type { MapRegion } from '../../../../core/protocol/result';
+import type { Comparison, MapRegion } from '../../../../core/protocol/result';
 import { engine } from '../../bridge';
 import HeatMap from '../../components/heat-map/HeatMap.vue';
 import type {
@@ -18,13 +18,18 @@ import { palette } from '../../theme/palette';
 /** More outlines than this would hide the map. */
 const MAX_REPEATS = 48;
 
-const { address, detail } = defineProps<{ address: RowAddress; detail: RowDetail }>();
+const { address, detail, comparison } = defineProps<{
+  address: RowAddress;
+  detail: RowDetail;
+  /** Set where the address is of no row of the table. */
+  comparison?: Comparison;
+}>();
 
 const table = useTableStore();
 
 /** The classes that this row can hold, each with the element states that it draws. */
 const classes = computed(() => {
-  const row = table.rows.at(address.row);
+  const row = comparison ?? table.rows.at(address.row);
   const { ignored, pass, mismatch, readsOutput, unwritten } = ELEMENT_STATE;
   const total = detail.shape.reduce((count, size) => count * size, 1);
   const all: [PixelClass, states: number[], occurs: unknown][] = [
@@ -80,6 +85,7 @@ function areasOf({ row, column, rows, columns, period }: MapRegion): Area[] {
 }
 
 const marks = computed(() => {
+  if (comparison) return undefined;
   const best = table.findings.find(({ row, regions }) => row === address.row && regions);
   return best?.regions?.flatMap(areasOf);
 });

@@ -10,7 +10,11 @@ import VirtualList from '../../components/VirtualList.vue';
 import { brief } from '../../format';
 import { useTableStore } from '../../stores/table';
 
-const { address, detail } = defineProps<{ address: RowAddress; detail: RowDetail }>();
+const {
+  address,
+  detail,
+  sides = ['Got', 'Ref'],
+} = defineProps<{ address: RowAddress; detail: RowDetail; sides?: string[] }>();
 
 const table = useTableStore();
 
@@ -57,7 +61,7 @@ const position = computed({
     >
       <template #header>
         <span role="columnheader" class="index">Index</span>
-        <template v-for="side in ['Got', 'Ref']" :key="side">
+        <template v-for="side in sides" :key="side">
           <span role="columnheader" class="value">{{ side }}</span>
           <span role="columnheader" class="bits">Bits</span>
         </template>

@@ -1,0 +1,45 @@
+import { dirname, relative, sep } from 'node:path';
+import { rewriteStages } from '../../../core/case/take-over';
+import { InputError } from '../../../core/errors';
+import { requestOfSide, setsLaunchKeys, type SideB } from '../../../core/protocol/beside';
+import type { RunRequest } from '../../../core/protocol/run';
+import type { EngineContext } from '../context';
+import { launchesOf, Session } from '../run/session';
+
+/** Another version of a file becomes that file's text. Any other kernel is named by the case. */
+export function takeOver(
+  context: EngineContext,
+  request: RunRequest,
+  side: SideB,
+): Promise<Record<string, string>> {
+  return context.lanes.run(undefined, async (signal) => {
+    const session = new Session(context, requestOfSide(request, side), signal);
+    const textOf = (file: string): string => {
+      const text = session.host.readText(file);
+      if (text === undefined) throw new InputError({ file, problem: 'no such file' });
+      return text.replace(/\r\n?/g, '\n');
+    };
+    const texts = side.replaces === undefined ? {} : { [side.replaces]: textOf(side.shader) };
+    if (side.replaces !== undefined && !setsLaunchKeys(side)) return texts;
+
+    const ranAsB = await session.blueprint();
+    const shader = relative(dirname(request.case), side.shader).replaceAll(sep, '/');
+    texts[request.case] = rewriteStages(textOf(request.case), await session.original(), ranAsB, {
+      ...side,
+      shader: side.replaces === undefined ? shader : undefined,
+    });
+
+    // Launches are keyed by content, so equal keys prove that the new case runs what B ran.
+    const edited = { ...request, texts: { ...request.texts, ...texts } };
+    const rewritten = await new Session(context, edited, signal).blueprint();
+    const [before, after] = [ranAsB, rewritten].map((blueprint) =>
+      JSON.stringify([launchesOf(blueprint).map(({ key }) => key), blueprint.checks.length]),
+    );
+    if (before === after) return texts;
+    throw new InputError({
+      file: request.case,
+      problem: 'with B written into it, the case would not run and check what B did',
+      remedy: 'An arm, a condition or an alias changes these stages: edit the case by hand.',
+    });
+  });
+}
