@@ -56,6 +56,7 @@ export function changedTexts(
         throw place.at('edit', index, 'replace').error({
           expected: `this text once in ${fileName(path)}`,
           found: `it ${parts.length - 1} times`,
+          remedy: 'If the kernel has changed, bring this edit up to date.',
         });
       }
       texts.set(path, parts.join(edit.with));

@@ -5,6 +5,7 @@ import { elementCount, type Tensor } from '../tensor/tensor';
 import { unmeasured } from '.';
 import { MARK } from './pair';
 import { unravel } from './shapes';
+import { storedValues } from './stored-value';
 
 /** A passing row that compares no tensors, such as a rival that was caught. */
 export const upheld = (text: string, count: number): Comparison => ({
@@ -51,37 +52,46 @@ export function differsVerdict(measured: Comparison, by: number, marks?: Uint8Ar
   return { ...common, verdict: 'fail', reason };
 }
 
-/** `truths` holds the condition's value in each run. `operandMarks` are the poison marks of what it reads. */
+/** `c51 = 0.84, iqn = 0.2`: what the condition read at one element. */
+async function operandsAt(operands: readonly Tensor[], at: number, count: number): Promise<string> {
+  const texts = new Set<string>();
+  for (const operand of operands) {
+    const size = elementCount(operand.shape);
+    if (size !== count && size !== 1) continue;
+    const [{ text }] = await storedValues(operand, at % size, 1);
+    texts.add(`${operand.name} = ${text}`);
+  }
+  return [...texts].join(', ');
+}
+
+/** `runs` holds the condition's value and its operands in each run. `operandMarks` are the operands' poison marks. */
 export async function conditionVerdict(
-  text: string,
-  truths: readonly Tensor[],
+  condition: string,
+  runs: readonly { truth: Tensor; operands: readonly Tensor[] }[],
   operandMarks: readonly Uint8Array[],
 ): Promise<Comparison> {
-  const { shape } = truths[0];
+  const { shape } = runs[0].truth;
   const count = elementCount(shape);
   const marked = (mark: number): number =>
     operandMarks.reduce((sum, marks) => sum + countMarks(marks, mark), 0);
   const [unwritten, tainted] = [marked(MARK.unwritten), marked(MARK.readsOutput)];
   if (unwritten + tainted > 0) {
     const reason = `It reads ${countOf(unwritten + tainted, 'element')} that nothing wrote, or that depend on what the buffer held.`;
-    return { ...broken('holds', reason, count), unwritten };
+    return { ...broken('holds', reason, count), unwritten, condition };
   }
-  for (const truth of truths) {
+  for (const { truth, operands } of runs) {
     const values = await readValues(truth);
     const misses = values.reduce((sum, value) => sum + Number(value !== 1), 0);
     if (misses === 0) continue;
+    const first = values.findIndex((value) => value !== 1);
     const where =
       count > 1
-        ? ` at ${countOf(misses, 'element')}, first ${indexText(
-            unravel(
-              values.findIndex((value) => value !== 1),
-              shape,
-            ),
-          )}`
+        ? ` at ${countOf(misses, 'element')}, first ${indexText(unravel(first, shape))}`
         : '';
-    return broken('holds', `${text} does not hold${where}.`, count, misses);
+    const read = await operandsAt(operands, first, count);
+    const reason = `${condition} does not hold${where}${read && `, where ${read}`}.`;
+    return { ...broken('holds', reason, count, misses), condition };
   }
-  return count > 0
-    ? upheld('holds', count)
-    : { ...upheld('holds', 0), verdict: 'vacuous', reason: 'No element was checked.' };
+  const held = { ...upheld('holds', count), condition };
+  return count > 0 ? held : { ...held, verdict: 'vacuous', reason: 'No element was checked.' };
 }

@@ -78,6 +78,8 @@ export interface Comparison {
   cosine?: Figure;
   /** The largest distance in steps of the coarser type. */
   maxUlp?: Figure;
+  /** Set where the row tests a condition: its text, or its function. */
+  condition?: string;
   /** The limits in a few characters, and the limit on relative L1 where there is one. */
   limit: { text: string; relL1: number | null };
 }

@@ -84,7 +84,10 @@ export interface CaseOutline {
   /** What one step is called, such as `token`. */
   stepName: string;
   steps: number;
+  /** As the first arm has them. */
   params: Record<string, Setting>;
+  /** The params that take several values, unless a request picks one. */
+  each?: Record<string, Setting[]>;
   stages: StageOutline[];
   tensors: { name: string; dtype: string; shape: readonly number[]; file?: string }[];
   /** The case, its layouts, kernels, includes and modules. */

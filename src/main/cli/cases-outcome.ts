@@ -1,3 +1,4 @@
+import { challengeTally } from '../../core/protocol/challenge-text';
 import { countOf } from '../../core/protocol/number-text';
 import type { Result } from '../../core/protocol/result';
 import type { CaseOutline } from '../../core/protocol/run';
@@ -24,7 +25,9 @@ function severalText(cases: readonly CaseResult[]): string {
   const adapters = new Set(cases.flatMap(({ result }) => result.adapter?.name ?? []));
   const lines = passed.map(({ path, result, outline }) => {
     const notes = result.findings.map((finding) => `\n    ${findingText(finding)}`).join('');
-    return `✓ ${displayPath(path)}${outline ? `  ${countOf(result.rows.length, 'row')}` : ''}${notes}`;
+    const own = result.rows.filter(({ challenge }) => !challenge);
+    const tally = [countOf(own.length, 'row'), ...challengeTally(result.rows)].join(', ');
+    return `✓ ${displayPath(path)}${outline ? `  ${tally}` : ''}${notes}`;
   });
   const troubled = cases.filter((entry) => !passed.includes(entry));
   const summary = `${passed.length} of ${countOf(cases.length, 'case')} passed${adapters.size > 0 ? ` on ${[...adapters].join(', ')}` : ''}.`;

@@ -1,4 +1,5 @@
 import colors from 'picocolors';
+import { hasFigures } from '../../core/protocol/challenge-text';
 import { countOf, countText, figureText } from '../../core/protocol/number-text';
 import {
   isCause,
@@ -6,8 +7,10 @@ import {
   type Finding,
   type Result,
   type Row,
+  type RowName,
   type RowVerdict,
 } from '../../core/protocol/result';
+import { challengesText } from './challenges-text';
 import { findingText } from './findings-text';
 import { plainText } from './plain-text';
 import { tableText, type Column } from './table-text';
@@ -36,9 +39,13 @@ const FLAGS: Record<RowVerdict, { text: string; paint: (text: string) => string 
 const MAX_REASONS = 5;
 
 /** `gate at token 3`, with no more parts than tell the row from the others. */
-export function rowNamer({ rows }: Result, stepName = 'step'): (row: Row) => string {
+export function rowNamer(
+  { rows }: Result,
+  stepName = 'step',
+): (row: RowName & Pick<Row, 'challenge'>) => string {
   const hasSteps = rows.some(({ step }) => step > 0);
-  return ({ stage, tensor, step, arm }) => {
+  return ({ stage, tensor, step, arm, challenge }) => {
+    if (challenge) return plainText(`the ${challenge.kind} "${tensor}"`);
     const name = stage === null || stage === tensor ? tensor : `${tensor} of stage ${stage}`;
     const when = hasSteps ? ` at ${stepName} ${step}` : '';
     return plainText(`${name}${when}${arm === undefined ? '' : ` in arm ${arm}`}`);
@@ -49,7 +56,7 @@ function rowsTable({ rows }: Result, { stepName = 'step', columns = [] }: Result
   const hasSteps = rows.some(({ step }) => step > 0);
   const figure = (title: string, key: 'relL1' | 'meanAbsRef' | 'maxAbs'): Column<Row> => ({
     title,
-    cell: (row) => figureText(row[key]),
+    cell: (row) => (hasFigures(row) ? figureText(row[key]) : ''),
     alignRight: true,
   });
   return tableText<Row>(
@@ -67,7 +74,7 @@ function rowsTable({ rows }: Result, { stepName = 'step', columns = [] }: Result
       figure('max |d|', 'maxAbs'),
       {
         title: 'non-finite',
-        cell: ({ nonFinite }) => `${nonFinite.got}/${nonFinite.ref}`,
+        cell: (row) => (hasFigures(row) ? `${row.nonFinite.got}/${row.nonFinite.ref}` : ''),
         alignRight: true,
       },
       ...columns,
@@ -80,15 +87,17 @@ function rowsTable({ rows }: Result, { stepName = 'step', columns = [] }: Result
       },
       { title: 'origin', cell: ({ origin }) => origin ?? '' },
     ],
-    rows,
+    rows.filter(({ challenge }) => !challenge),
   );
 }
 
 function reasonLines({ rows, findings }: Result, nameOf: (row: Row) => string): string[] {
   const said = new Set(findings.map(({ message }) => message));
-  const failures = rows.filter(
-    (row) => isFailure(row) && row.origin !== 'inherited' && row.reason && !said.has(row.reason),
-  );
+  const failures = rows
+    .filter(({ challenge }) => !challenge)
+    .filter(
+      (row) => isFailure(row) && row.origin !== 'inherited' && row.reason && !said.has(row.reason),
+    );
   const lines = failures
     .slice(0, MAX_REASONS)
     .map((row) => `${nameOf(row)}: ${plainText(row.reason ?? '')}`);
@@ -154,6 +163,7 @@ export function resultText(result: Result, options: ResultTextOptions = {}): str
   return [
     rows.length > 0 ? rowsTable(result, options) : '',
     reasonLines(result, nameOf).join('\n'),
+    ...challengesText(rows, nameOf),
     ...(options.sections ?? []),
     findingLines(result, nameOf, options.featured).join('\n'),
     [adapterLine, ...(options.remarks ?? []), verdictLine(result, nameOf)]

@@ -1,5 +1,5 @@
 import { plainText as visible } from '../../core/plain-text';
-import type { Row } from '../../core/protocol/result';
+import type { RowName } from '../../core/protocol/result';
 
 /** As few characters as tell the value, for axes and legends. Figures in tables use `number-text`. */
 export function brief(value: number): string {
@@ -14,7 +14,10 @@ export const duration = (ms: number): string =>
 
 export { visible };
 
-export function rowName({ stage, tensor, arm }: Row): string {
+export function rowName({ stage, tensor, arm }: RowName): string {
   const parts = [arm, stage === tensor ? null : stage, tensor];
   return visible(parts.filter(Boolean).join(' › '));
 }
+
+/** For places that show one arm at a time. */
+export const nameInArm = (row: RowName): string => rowName({ ...row, arm: undefined });

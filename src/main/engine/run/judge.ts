@@ -162,10 +162,13 @@ export class Judge {
           differsVerdict(measured, test.by, pair.marks),
         );
       }
-      case 'holds':
-        return {
-          comparison: await conditionVerdict(test.text, [got.tensor, secondRun(got)], marks),
-        };
+      case 'holds': {
+        const runs = [({ tensor }: Twins) => tensor, secondRun].map((pick) => ({
+          truth: pick(got),
+          operands: check.watched.map(({ value }) => ({ ...pick(get(value)), name: value.name })),
+        }));
+        return { comparison: await conditionVerdict(test.text, runs, marks) };
+      }
       case 'guard': {
         const { guardVerdict } = await import('./guard');
         return { comparison: await guardVerdict(check, this.evaluation) };

@@ -20,6 +20,7 @@ export function outlineOf(
     stepName: spec?.stepName ?? 'step',
     steps: blueprint?.steps ?? 1,
     params: blueprint?.params.all() ?? spec?.params ?? {},
+    each: spec?.each,
     stages: (spec?.stages ?? []).map(({ name }, index) => ({
       name,
       line: root?.at('stages', index).location().line ?? 1,

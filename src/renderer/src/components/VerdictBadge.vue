@@ -6,6 +6,8 @@ import type { Result, RowVerdict } from '../../../core/protocol/result';
 const props = defineProps<{
   verdict: RowVerdict | Result['verdict'];
   stale?: boolean;
+  /** Stands in for the verdict's own name. */
+  word?: string;
   /** The word is left to screen readers. */
   compact?: boolean;
 }>();
@@ -19,19 +21,20 @@ const LOOKS = {
   stale: { glyph: CircleDashed, tone: 'muted' },
 };
 
-const word = computed(() => (props.stale ? 'stale' : props.verdict));
+const state = computed(() => (props.stale ? 'stale' : props.verdict));
+const text = computed(() => (props.stale ? undefined : props.word) ?? state.value);
 </script>
 
 <template>
   <span
     class="verdict"
-    :class="LOOKS[word].tone"
-    :data-verdict="word"
+    :class="LOOKS[state].tone"
+    :data-verdict="state"
     :role="compact ? 'img' : undefined"
-    :aria-label="compact ? word : undefined"
+    :aria-label="compact ? text : undefined"
   >
-    <component :is="LOOKS[word].glyph" :stroke-width="2.5" aria-hidden="true" />
-    <template v-if="!compact">{{ word }}</template>
+    <component :is="LOOKS[state].glyph" :stroke-width="2.5" aria-hidden="true" />
+    <template v-if="!compact">{{ text }}</template>
   </span>
 </template>
 

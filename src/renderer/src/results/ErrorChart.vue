@@ -2,10 +2,11 @@
 import { useElementSize } from '@vueuse/core';
 import type { ECElementEvent, EChartsOption, LineSeriesOption } from 'echarts';
 import { computed, useTemplateRef } from 'vue';
+import { hasFigures } from '../../../core/protocol/challenge-text';
 import { figureText } from '../../../core/protocol/number-text';
 import { isFailure } from '../../../core/protocol/result';
 import ChartView from '../components/ChartView.vue';
-import { brief, rowName, visible } from '../format';
+import { brief, nameInArm, rowName, visible } from '../format';
 import { useTableStore } from '../stores/table';
 import { palette } from '../theme/palette';
 
@@ -25,14 +26,17 @@ const { marked } = defineProps<{
 
 const table = useTableStore();
 
-const names = computed(() => [...new Set(table.rows.map(rowName))]);
+const rows = computed(() =>
+  (table.pages.get(table.page) ?? []).map((index) => table.rows[index]).filter(hasFigures),
+);
+const names = computed(() => [...new Set(rows.value.map(nameInArm))]);
 
 const { width } = useElementSize(useTemplateRef<HTMLElement>('chart'));
 const labelPx = computed(() => (width.value - MARGINS_PX) / names.value.length);
 
 /** Whole decades around every error and limit. Zero sits on the floor and NaN on the ceiling. */
 const range = computed(() => {
-  const values = table.rows
+  const values = rows.value
     .flatMap(({ relL1, limit }) => [Number(relL1), limit.relL1 ?? 0])
     .filter((value) => value > 0 && Number.isFinite(value));
   const decades = values.length > 0 ? values.map(Math.log10) : [0];
@@ -49,7 +53,7 @@ const option = computed<EChartsOption>(() => {
   const { accent, fail, muted, text, controlLine } = palette.value;
   const { min, max, ticks } = range.value;
   const places = new Map(names.value.map((name, place) => [name, place]));
-  const placeOf = (index: number) => places.get(rowName(table.rows[index])) ?? 0;
+  const placeOf = (index: number) => places.get(nameInArm(table.rows[index])) ?? 0;
   const size = names.value.length > CROWDED_NAMES ? 4 : 7;
 
   const lineOf = (step: number, indices: number[]): LineSeriesOption => ({
@@ -59,7 +63,7 @@ const option = computed<EChartsOption>(() => {
     lineStyle:
       step === table.step ? { color: accent, width: 1.5 } : { color: controlLine, width: 1 },
     data: indices
-      .filter((index) => table.rows[index].count > 0)
+      .filter((index) => table.rows[index].count > 0 && hasFigures(table.rows[index]))
       .map((index) => {
         const row = table.rows[index];
         const error = Number.isFinite(row.relL1) ? Math.max(Number(row.relL1), min) : max;
@@ -73,8 +77,8 @@ const option = computed<EChartsOption>(() => {
         };
       }),
   });
-  const own = table.steps.get(table.step) ?? [];
-  const drawn = table.rows.length > MAX_POINTS ? new Map([[table.step, own]]) : table.steps;
+  const own = table.shownIndices.filter((index) => hasFigures(table.rows[index]));
+  const drawn = rows.value.length > MAX_POINTS ? new Map([[table.step, own]]) : table.steps;
   const limit: LineSeriesOption = {
     type: 'line',
     step: 'middle',

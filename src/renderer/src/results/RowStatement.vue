@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { UPHELD_TEXTS } from '../../../core/protocol/challenge-text';
 import { countOf, figureText } from '../../../core/protocol/number-text';
 import CommandButton from '../components/CommandButton.vue';
 import FindingList from '../components/FindingList.vue';
@@ -7,6 +8,7 @@ import VerdictBadge from '../components/VerdictBadge.vue';
 import { rowName, visible } from '../format';
 import { useRunStore } from '../stores/run';
 import { useTableStore } from '../stores/table';
+import ChallengeStatement from './ChallengeStatement.vue';
 
 const ORIGINS = {
   introduced: 'It fails on reference inputs too, so the fault is in this stage.',
@@ -27,8 +29,11 @@ const findings = computed(() => [
 
 const sentences = computed(() => {
   if (!row.value) return '';
-  const { reason, origin, count, maxAbs } = row.value;
-  const measured = `${countOf(count, 'value')} compared; the largest error is ${figureText(maxAbs)}.`;
+  const { reason, origin, count, maxAbs, limit, challenge } = row.value;
+  if (challenge) return visible(reason ?? '');
+  const measured =
+    UPHELD_TEXTS[limit.text]?.(row.value) ??
+    `${countOf(count, 'value')} compared; the largest error is ${figureText(maxAbs)}.`;
   const isRepeated = findings.value.some(({ message }) => message === reason);
   return visible([isRepeated ? '' : (reason ?? measured), origin && ORIGINS[origin]].join(' '));
 });
@@ -45,7 +50,8 @@ const sentences = computed(() => {
     </h2>
     <h2 v-else-if="couldNotRun">Could not run</h2>
     <FindingList :findings="findings" />
-    <p v-if="row" :class="{ muted: findings.length > 0 }">{{ sentences }}</p>
+    <p v-if="sentences" :class="{ muted: findings.length > 0 }">{{ sentences }}</p>
+    <ChallengeStatement v-if="row?.challenge" :challenge="row.challenge" />
     <p v-if="couldNotRun">
       <CommandButton
         v-if="table.showsCase && run.last?.needsTrust"

@@ -3,7 +3,7 @@ import { computed } from 'vue';
 import { isFailure } from '../../../core/protocol/result';
 import VerdictBadge from '../components/VerdictBadge.vue';
 import VirtualList from '../components/VirtualList.vue';
-import { rowName } from '../format';
+import { nameInArm } from '../format';
 import { contributed, inOrder, type Column, type Tone } from '../shell/feature';
 import { useTableStore } from '../stores/table';
 
@@ -14,13 +14,15 @@ const TONE_CLASSES: Record<Tone, string> = {
   muted: 'muted',
 };
 
+const CHARACTER_PX = 6.5;
+
 const table = useTableStore();
 
 const columns = computed(() => inOrder(contributed('columns')));
-const indices = computed(() => table.steps.get(table.step) ?? []);
-const position = computed({
-  get: () => indices.value.indexOf(table.selectedIndex),
-  set: (place) => table.select(indices.value[place]),
+/** Long names take their room from the figures, which need no more than their own width. */
+const nameWidth = computed(() => {
+  const lengths = table.shownIndices.map((index) => nameInArm(table.rows[index]).length);
+  return { flexBasis: `${lengths.reduce((a, b) => Math.max(a, b), 0) * CHARACTER_PX}px` };
 });
 
 const widthOf = ({ widthPx }: Column) => ({ width: `${widthPx}px` });
@@ -35,17 +37,19 @@ function cellsOf(index: number) {
 
 <template>
   <VirtualList
-    v-model="position"
+    v-model="table.position"
     grid
     label="Stages"
     data-first-focus
-    :items="indices"
+    :items="table.shownIndices"
     @activate="table.select($event)"
     @keydown.left.exact.prevent="table.moveStep(-1)"
     @keydown.right.exact.prevent="table.moveStep(1)"
   >
     <template #header>
-      <span role="columnheader" class="name">{{ table.showsCase ? 'Stage' : 'Tensor' }}</span>
+      <span role="columnheader" class="name" :style="nameWidth">{{
+        table.showsCase ? 'Stage' : 'Tensor'
+      }}</span>
       <span role="columnheader" class="flag" :class="{ origins: table.showsCase }">Verdict</span>
       <span
         v-for="column in columns"
@@ -65,9 +69,10 @@ function cellsOf(index: number) {
         :class="{
           culprit: isFailure(table.rows[index]) && table.rows[index].origin !== 'inherited',
         }"
-        :title="rowName(table.rows[index])"
+        :style="nameWidth"
+        :title="nameInArm(table.rows[index])"
       >
-        {{ rowName(table.rows[index]) }}
+        {{ nameInArm(table.rows[index]) }}
       </span>
       <span role="gridcell" class="flag" :class="{ origins: table.showsCase }">
         <VerdictBadge :verdict="table.rows[index].verdict" :stale="table.stale" />

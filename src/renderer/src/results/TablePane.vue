@@ -2,6 +2,8 @@
 import CommandButton from '../components/CommandButton.vue';
 import { useRunStore } from '../stores/run';
 import { useTableStore } from '../stores/table';
+import ChallengeTable from './ChallengeTable.vue';
+import PageSelector from './PageSelector.vue';
 import ResultSummary from './ResultSummary.vue';
 import StageTable from './StageTable.vue';
 import StepSelector from './StepSelector.vue';
@@ -18,8 +20,14 @@ const run = useRunStore();
     :aria-busy="table.source.running"
   >
     <ResultSummary />
+    <PageSelector v-if="table.pages.size > 1" />
     <StepSelector v-if="table.steps.size > 1" />
-    <StageTable v-if="table.rows.length > 0" class="grow" />
+    <ChallengeTable
+      v-if="table.selectedRow?.challenge"
+      class="grow"
+      :kind="table.selectedRow.challenge.kind"
+    />
+    <StageTable v-else-if="table.rows.length > 0" class="grow" />
     <div v-else-if="table.source.running" class="empty">Running…</div>
     <div v-else-if="table.source.result" class="empty">No tensor was compared.</div>
     <div v-else-if="run.casePath === null" class="empty">

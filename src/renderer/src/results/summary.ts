@@ -1,3 +1,4 @@
+import { challengeTally } from '../../../core/protocol/challenge-text';
 import { countOf, countText } from '../../../core/protocol/number-text';
 import { isFailure, type Result } from '../../../core/protocol/result';
 import { rowName, visible } from '../format';
@@ -8,14 +9,20 @@ export function summaryOf(
   stepName: string,
 ): string {
   if (verdict === 'pass') {
-    const passes = rows.filter((row) => row.verdict === 'pass').length;
-    const informing =
-      rows.length > passes ? `, ${countText(rows.length - passes)} only inform` : '';
-    return `${countOf(passes, 'check')} within limits${informing}`;
+    const passes = rows.filter((row) => row.verdict === 'pass' && !row.challenge).length;
+    const informing = rows.filter((row) => row.verdict === 'info').length;
+    return [
+      `${countOf(passes, 'check')} within limits`,
+      ...(informing > 0 ? [`${countText(informing)} only inform`] : []),
+      ...challengeTally(rows),
+    ].join(', ');
   }
   if (verdict === 'error' || !firstFailure)
     return visible(findings.at(0)?.message.split('\n')[0] ?? 'Nothing was checked.');
-  const step = rows.some(({ step }) => step > 0) ? `, ${stepName} ${firstFailure.step}` : '';
+  const step =
+    !firstFailure.challenge && rows.some(({ step }) => step > 0)
+      ? `, ${stepName} ${firstFailure.step}`
+      : '';
   const share = `${countText(rows.filter(isFailure).length)} of ${countOf(rows.length, 'row')}`;
   return `First at ${rowName(firstFailure)}${visible(step)} · ${share}`;
 }

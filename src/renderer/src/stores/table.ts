@@ -21,6 +21,8 @@ export interface TableSource {
 }
 
 const nameOf = ({ arm, stage, tensor }: Row): string => JSON.stringify([arm, stage, tensor]);
+/** The table shows one arm at a time, or the rivals, or the refusals. */
+const pageOf = (row?: Row): string => JSON.stringify([row?.challenge?.kind, row?.arm]);
 const keyOf = (row?: Row | null): string => (row ? `${row.step}${nameOf(row)}` : '');
 
 export const useTableStore = defineStore('table', () => {
@@ -58,18 +60,29 @@ export const useTableStore = defineStore('table', () => {
     return own === 'pass' && checks.value.some(({ failed }) => failed) ? 'fail' : own;
   });
 
-  /** The indices of each step's rows. */
-  const steps = computed(() => {
-    const byStep = new Map<number, number[]>();
-    rows.value.forEach(({ step }, index) => {
-      if (byStep.get(step)?.push(index) === undefined) byStep.set(step, [index]);
-    });
-    return byStep;
-  });
-
   const selectedIndex = ref(0);
   const selectedRow = computed(() => rows.value.at(selectedIndex.value));
   const step = computed(() => selectedRow.value?.step ?? 0);
+  const page = computed(() => pageOf(selectedRow.value));
+
+  function indicesBy<Key>(indices: Iterable<number>, key: (row: Row) => Key): Map<Key, number[]> {
+    const groups = new Map<Key, number[]>();
+    for (const index of indices) {
+      const own = key(rows.value[index]);
+      if (groups.get(own)?.push(index) === undefined) groups.set(own, [index]);
+    }
+    return groups;
+  }
+
+  /** The indices of each page's rows, and within the selected page those of each step's. */
+  const pages = computed(() => indicesBy(rows.value.keys(), pageOf));
+  const steps = computed(() => indicesBy(pages.value.get(page.value) ?? [], (row) => row.step));
+  const shownIndices = computed(() => steps.value.get(step.value) ?? []);
+  /** The selected row's place among those. */
+  const position = computed({
+    get: () => shownIndices.value.indexOf(selectedIndex.value),
+    set: (place) => select(shownIndices.value[place]),
+  });
   /** The flat index, in C order, of the element that the user picked in the selected row. */
   const selectedElement = ref<number>();
   /** Replaced whenever the user, and not a run, selects a row. */
@@ -91,6 +104,25 @@ export const useTableStore = defineStore('table', () => {
   function moveStep(offset: number): void {
     const numbers = [...steps.value.keys()];
     selectStep(numbers[numbers.indexOf(step.value) + offset]);
+  }
+
+  /** Turns to the page's first failure, or else keeps to the same step and row where it has them. */
+  function selectPage(target: string): void {
+    const indices = pages.value.get(target);
+    const now = selectedRow.value;
+    if (!indices || !now) return;
+    const first = (test: (row: Row) => boolean) => indices.find((index) => test(rows.value[index]));
+    select(
+      first(isFailure) ??
+        first((row) => keyOf({ ...row, arm: now.arm }) === keyOf(now)) ??
+        first((row) => row.step === now.step) ??
+        indices[0],
+    );
+  }
+
+  function movePage(offset: number): void {
+    const keys = [...pages.value.keys()];
+    selectPage(keys[keys.indexOf(page.value) + offset]);
   }
 
   const failures = computed(() =>
@@ -133,8 +165,12 @@ export const useTableStore = defineStore('table', () => {
     stale,
     findings,
     verdict,
+    pages,
+    page,
     steps,
     step,
+    shownIndices,
+    position,
     failures,
     selectedIndex,
     selectedRow,
@@ -143,6 +179,8 @@ export const useTableStore = defineStore('table', () => {
     select,
     selectStep,
     moveStep,
+    selectPage,
+    movePage,
     moveToFailure,
   };
 });

@@ -10,7 +10,13 @@ import { useRunStore } from '../../stores/run';
 
 const run = useRunStore();
 
-const params = computed(() => Object.entries({ ...run.outline?.params, ...run.variant.params }));
+const params = computed(() => {
+  const { params: own, each = {} } = run.outline ?? {};
+  const lists = Object.entries(each).map(([name, values]) => [name, values.join(', ')] as const);
+  // Those with several values come first.
+  const varied = Object.fromEntries(lists);
+  return Object.entries({ ...varied, ...own, ...varied, ...run.variant.params });
+});
 
 function settingOf(text: string): Setting {
   if (text === 'true' || text === 'false') return text === 'true';
@@ -38,6 +44,7 @@ function set(name: string, text: string): void {
       <LazyInput
         :model-value="typeof value === 'number' ? valueText(value) : String(value)"
         :aria-label="visible(name)"
+        :title="visible(String(value))"
         @update:model-value="set(name, $event)"
       />
     </div>

@@ -17,6 +17,12 @@ export function followSelection(): void {
   const tabs = useTabStore();
 
   function reveal(row?: Row): void {
+    if (row?.challenge) {
+      const { edits, line } = row.challenge;
+      const place = edits.at(0) ?? { file: run.casePath ?? '', line };
+      tabs.openText({ file: place.file, line: place.line }, { inPassing: true }).catch(showError);
+      return;
+    }
     const kernel = kernelsOf(row).at(-1);
     const { file = run.casePath, line } =
       run.last?.result.findings.find((found) => found.line) ?? {};

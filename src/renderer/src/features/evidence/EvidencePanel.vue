@@ -28,7 +28,7 @@ const evidence = useQuery(async () => {
       <p v-if="evidence.value === null">This row compares no tensors, so it has no map.</p>
     </div>
     <ErrorHistogram v-if="evidence.value" :histogram="evidence.value.detail.histogram" />
-    <ErrorTrend v-if="table.showsCase" />
+    <ErrorTrend v-if="table.showsCase && !table.selectedRow?.challenge" />
     <WorstElements v-if="evidence.value" class="worst" v-bind="evidence.value" />
   </div>
 </template>

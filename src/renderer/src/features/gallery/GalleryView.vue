@@ -1,29 +1,12 @@
 <script setup lang="ts">
-import { computed } from 'vue';
 import { fileName } from '../../../../core/errors';
-import { engine } from '../../bridge';
 import FindingList from '../../components/FindingList.vue';
-import { useQuery } from '../../components/use-query';
 import { visible } from '../../format';
 import { openPaths } from '../../shell/opening';
 import { recent } from '../../shell/session';
-import { useRunStore } from '../../stores/run';
-import { useTabStore } from '../../stores/tabs';
+import { useGalleryStore } from './store';
 
-const run = useRunStore();
-const tabs = useTabStore();
-
-const shipped = useQuery(() => engine.shippedCases());
-const families = computed(() => {
-  const cases = (shipped.value ?? []).toSorted((a, b) => Number(b.featured) - Number(a.featured));
-  const names = new Set(cases.map(({ family }) => family));
-  return [...names].map((name) => ({ name, cases: cases.filter(({ family }) => family === name) }));
-});
-
-function open(path: string): void {
-  tabs.remove('gallery');
-  run.open(path);
-}
+const gallery = useGalleryStore();
 </script>
 
 <template>
@@ -35,14 +18,14 @@ function open(path: string): void {
         <span class="muted ellipsis">{{ visible(paths[0]) }}</span>
       </button>
     </section>
-    <section v-for="{ name, cases } in families" :key="name">
+    <section v-for="{ name, cases } in gallery.families" :key="name">
       <h2 class="caption">{{ name }}</h2>
-      <button v-for="{ path, title, about } in cases" :key="path" @click="open(path)">
+      <button v-for="{ path, title, about } in cases" :key="path" @click="gallery.open(path)">
         <span class="title">{{ title }}</span>
         <span class="muted">{{ about }}</span>
       </button>
     </section>
-    <FindingList :findings="shipped.findings" />
+    <FindingList :findings="gallery.findings" />
   </div>
 </template>
 

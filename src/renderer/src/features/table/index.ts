@@ -1,13 +1,16 @@
+import { hasFigures } from '../../../../core/protocol/challenge-text';
 import { countText, figureText } from '../../../../core/protocol/number-text';
-import type { Figure, Row } from '../../../../core/protocol/result';
+import { isFailure, type Figure, type Row } from '../../../../core/protocol/result';
 import { desktop } from '../../bridge';
+import { visible } from '../../format';
+import { pickFrom } from '../../shell/dialogs';
 import type { Column, Feature } from '../../shell/feature';
 import { notify } from '../../shell/notices';
 import { useTableStore } from '../../stores/table';
 
 /** A row without tensors behind it has no figures, whatever its fields hold. */
 const figureCell = (row: Row, figure: Figure) =>
-  row.count === 0
+  row.count === 0 || !hasFigures(row)
     ? { text: '–', tone: 'muted' as const }
     : { text: figureText(figure), title: String(figure) };
 
@@ -27,7 +30,7 @@ const COLUMNS: Column[] = [
     id: 'limit',
     title: 'Limit',
     order: 20,
-    widthPx: 44,
+    widthPx: 64,
     cell: ({ limit }) => ({ text: limit.text, title: limit.text, tone: 'muted' }),
   },
   {
@@ -61,11 +64,23 @@ const COLUMNS: Column[] = [
 export default function tableFeature(): Feature {
   const table = useTableStore();
   const hasFailures = () => table.failures.length > 0;
+  const hasPages = () => table.pages.size > 1;
   const hasSteps = () => table.steps.size > 1;
 
   async function copyRow(): Promise<void> {
     await desktop.copyText(JSON.stringify(table.selectedRow, null, 2));
     notify('Copied the row with its figures in full.');
+  }
+
+  async function pickArm(): Promise<void> {
+    const items = [...table.pages].flatMap(([page, indices]) => {
+      const { arm } = table.rows[indices[0]];
+      const fails = indices.some((index) => isFailure(table.rows[index]));
+      const hint = table.stale ? 'stale' : fails ? 'fail' : 'pass';
+      return arm === undefined ? [] : { page, label: visible(arm), hint };
+    });
+    const picked = await pickFrom({ title: 'Go to an arm', items });
+    if (picked) table.selectPage(picked.page);
   }
 
   return {
@@ -106,6 +121,32 @@ export default function tableFeature(): Feature {
         group: 2,
         enabled: hasSteps,
         run: () => table.moveStep(-1),
+      },
+      {
+        id: 'go.arm',
+        title: 'Go to Arm…',
+        menu: 'Go',
+        group: 2,
+        enabled: () => table.rows.some(({ arm }) => arm !== undefined),
+        run: pickArm,
+      },
+      {
+        id: 'go.nextArm',
+        title: 'Next Arm, Rivals or Refusals',
+        key: 'CmdOrCtrl+F6',
+        menu: 'Go',
+        group: 2,
+        enabled: hasPages,
+        run: () => table.movePage(1),
+      },
+      {
+        id: 'go.previousArm',
+        title: 'Previous Arm',
+        key: 'CmdOrCtrl+Shift+F6',
+        menu: 'Go',
+        group: 2,
+        enabled: hasPages,
+        run: () => table.movePage(-1),
       },
       {
         id: 'table.copyRow',
