@@ -5,32 +5,19 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createJiti } from 'jiti';
 import startVirtualDisplay from '../scripts/virtual-display.js';
+import { longestFreeze, summary } from './support/timing.mjs';
 
 const LAUNCHES = 5;
 const EDITS = 10;
-
 const PATIENCE_MS = 60_000;
 const SIDE = 8192;
 const TENSORS = 3000;
-/** Chromium reports no task that is shorter. */
-const LONG_TASK_MS = 50;
 
 const jiti = createJiti(import.meta.url);
 const { App, GATE } = await jiti.import('../test/window/app.ts');
 const { npy, ramp } = await jiti.import('../test/window/project.ts');
-const { npyHeader } = await jiti.import('../src/core/formats/npy.ts');
 const stopDisplay = await startVirtualDisplay();
 const scratch = mkdtempSync(join(tmpdir(), 'kernelscope-bench-'));
-
-function summary(what, times) {
-  const sorted = times.map(Math.round).sort((a, b) => a - b);
-  return {
-    what,
-    'median ms': sorted[sorted.length >> 1],
-    'min ms': sorted[0],
-    'max ms': sorted.at(-1),
-  };
-}
 
 /** The page's own clock at the first frame that has this element, so that polling adds nothing. */
 async function whenPresent(page, selector) {
@@ -76,7 +63,7 @@ function writeLargePair() {
   return ['ref', 'got'].map((side) => {
     const path = join(scratch, `${side}.npy`);
     if (side === 'got') line[5000] += 1;
-    writeFileSync(path, npyHeader('f4', [SIDE, SIDE]));
+    writeFileSync(path, npy([], [SIDE, SIDE]));
     for (let row = 0; row < SIDE; row++) appendFileSync(path, line);
     return path;
   });
@@ -101,20 +88,6 @@ async function timeMap(page, action) {
   const changed = whenPresent(page, `.evidence [data-view]:not([data-view="${before}"])`);
   await action();
   return (await changed) - started;
-}
-
-async function longestFreeze(app, what, work) {
-  await app.page.evaluate(() => {
-    window.freezes = [];
-    window.observer ??= new PerformanceObserver((list) =>
-      window.freezes.push(...list.getEntries().map(({ duration }) => duration)),
-    );
-    window.observer.observe({ type: 'longtask' });
-  });
-  await work();
-  await app.settle();
-  const longest = Math.max(0, ...(await app.page.evaluate(() => window.freezes)));
-  return { what: `longest freeze, ${what}`, 'max ms': longest || `under ${LONG_TASK_MS}` };
 }
 
 async function timeDumps(app) {

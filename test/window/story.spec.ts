@@ -116,6 +116,21 @@ test('from a first start to the stage that goes wrong, and back', async ({ launc
     await app.expectVerdict('pass');
   });
 
+  await test.step('so do captures of another geometry, 200 wide with 3 streams', async () => {
+    const folder = join(scratch, 'other');
+    const geometry = ['2', '200', '3', '5', '4', '3'];
+    const output = readFileSync(join(ROOT, `test/data/ple/${geometry.join('-')}.bin`));
+    writeFiles(folder, { 'ple_out.bin': output });
+    execFileSync(process.execPath, [
+      join(ROOT, 'fixtures/ple/make-input.mjs'),
+      folder,
+      ...geometry,
+    ]);
+    await app.drop(join(folder, 'ple_in.bin'), join(folder, 'ple_out.bin'));
+    await expect(app.summary).toContainText('35 checks within limits');
+    await expect(app.detail).toContainText('f32[3, 200]');
+  });
+
   await test.step('a truncated capture is named, with both sizes', async () => {
     const whole = capture('ple_in.bin');
     const cut = writeFiles(scratch, { 'cut/ple_in.bin': whole.subarray(0, 100_000) });
@@ -125,9 +140,8 @@ test('from a first start to the stage that goes wrong, and back', async ({ launc
   });
 
   await test.step('the gallery opens a shipped case', async () => {
-    const title = await page.getByRole('heading', { level: 1 }).innerText();
     await page.keyboard.press('ControlOrMeta+E');
-    await page.locator('.gallery').getByRole('button', { name: title }).first().click();
+    await page.locator('.gallery').getByRole('button', { name: 'PLE block A' }).press('Enter');
     await app.expectVerdict('pass');
     await expect(
       page.getByRole('listbox', { name: 'Files' }).locator(`[title^="${scratch}"]`),

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useDropZone } from '@vueuse/core';
-import { watchEffect } from 'vue';
+import { computed, watchEffect } from 'vue';
 import { onDesktop } from '../bridge';
 import SplitPanes from '../components/SplitPanes.vue';
 import DetailPane from '../results/DetailPane.vue';
@@ -9,7 +9,7 @@ import { useTabStore } from '../stores/tabs';
 import CentrePane from './CentrePane.vue';
 import { useCommands } from './commands';
 import { currentPick, questions, showError } from './dialogs';
-import { contributed } from './feature';
+import { contributed, inOrder } from './feature';
 import { useLayoutStore } from './layout';
 import { openPaths } from './opening';
 import PickDialog from './PickDialog.vue';
@@ -22,6 +22,11 @@ import ToolBar from './ToolBar.vue';
 
 const layout = useLayoutStore();
 const tabs = useTabStore();
+
+/** Before the first tab opens it keeps its room, so that nothing jumps when a case arrives. */
+const hasSideBar = computed(
+  () => layout.sideBarShown && (!tabs.active || inOrder(contributed('sideSections')).length > 0),
+);
 
 const { isOverDropZone } = useDropZone(document.documentElement, {
   checkValidity: (items) => [...items].some(({ kind }) => kind === 'file'),
@@ -45,7 +50,7 @@ start().catch(showError);
         label="Side bar width"
         direction="horizontal"
         :first-percent="15"
-        :hide="layout.sideBarShown ? undefined : 'first'"
+        :hide="hasSideBar ? undefined : 'first'"
       >
         <template #first><SideBar data-pane="side" /></template>
         <template #second>
