@@ -136,7 +136,7 @@ try {
   for (const write of [writeModel, writeSquare, writeMany]) write();
   const rows = [summary('29 GB: info, whole process', Array.from({ length: 5 }, timeInfo))];
   const app = await App.launch(join(scratch, 'settings'));
-  await app.expectVerdict('pass');
+  await app.page.locator('[data-verdict=pass]').first().waitFor({ timeout: 60_000 });
   await app.settle();
   const parts = { '29 GB': timeModel, '256 MiB': timeSquare, '100,000 tensors': timeMany };
   for (const [what, time] of Object.entries(parts)) {

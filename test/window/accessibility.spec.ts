@@ -38,6 +38,20 @@ test('axe finds nothing in any screen, light or dark', async ({ launch, scratch 
   await expectAccessible(app, 'a diff');
 });
 
+test('axe finds nothing in the inspector or its layout dialog', async ({ launch, scratch }) => {
+  const files = writeFiles(scratch, {
+    'dumps/layers.0.a.npy': npy(ramp(64).with(9, NaN), [2, 4, 8]),
+    'dumps/layers.0.b.npy': npy(ramp(64)),
+    'raw.bin': new Uint8Array(64).fill(200),
+  });
+  const app = await launch({ files: [join(scratch, 'dumps')], size: [1280, 800] });
+  await expect(app.page.getByRole('gridcell', { name: 'NaN', exact: true })).toBeVisible();
+  await expectAccessible(app, 'the inspector');
+  await app.drop(files['raw.bin']);
+  await expect(app.dialog.getByRole('table', { name: 'Preview' })).toBeVisible();
+  await expectAccessible(app, 'the layout dialog');
+});
+
 test('the keyboard reaches every pane and every control, and no two commands share a key', async ({
   launch,
 }) => {

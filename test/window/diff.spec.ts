@@ -1,6 +1,5 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { npyHeader } from '../../src/core/formats/npy';
 import { expect, test } from './app';
 import { npy, ramp, writeFiles } from './project';
 
@@ -131,7 +130,7 @@ test('a shard, or a dump in a subfolder, that is rewritten is compared again', a
 });
 
 test('a long comparison shows its progress and can be cancelled', async ({ launch, scratch }) => {
-  const header = npyHeader('f4', [2 ** 18, 2 ** 16]);
+  const header = npy([], [2 ** 18, 2 ** 16]);
   const files = Object.values(writeFiles(scratch, { 'got.npy': header, 'ref.npy': header }));
   // Sparse, so 64 GiB each take no room.
   for (const file of files) truncateSync(file, header.length + 2 ** 36);
