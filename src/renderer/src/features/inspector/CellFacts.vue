@@ -68,41 +68,45 @@ const ABOUT: Partial<Record<string, string>> = {
 </script>
 
 <template>
-  <dl role="group" aria-label="Selected element">
-    <dt>Index</dt>
-    <dd>
-      <LazyInput
-        class="mono"
-        name="element-index"
-        aria-label="Index"
-        :aria-invalid="refused !== undefined"
-        :model-value="refused ?? cursor.index.join(', ')"
-        @update:model-value="goTo"
-      />
-      <p v-if="refused !== undefined" class="tone-fail note" role="alert">
-        The shape is [{{ cursor.shape.join(', ') }}].
-      </p>
-    </dd>
-    <dt>Value</dt>
-    <dd class="inline">
-      <strong class="mono grow">{{ detail?.text }}</strong>
-      <IconButton :icon="Copy" label="Copy the value" @click="$emit('copy')" />
-    </dd>
-    <template v-for="[name, text] in facts" :key="name">
-      <dt :title="ABOUT[name]">{{ name }}</dt>
-      <dd class="mono">{{ text }}</dd>
-    </template>
-  </dl>
+  <div role="group" aria-label="Selected element">
+    <dl>
+      <dt>Index</dt>
+      <dd>
+        <LazyInput
+          class="mono"
+          name="element-index"
+          aria-label="Index"
+          :aria-invalid="refused !== undefined"
+          :model-value="refused ?? cursor.index.join(', ')"
+          @update:model-value="goTo"
+        />
+        <p v-if="refused !== undefined" class="tone-fail note" role="alert">
+          The shape is [{{ cursor.shape.join(', ') }}].
+        </p>
+      </dd>
+      <dt>Value</dt>
+      <dd class="inline">
+        <strong class="mono grow">{{ detail?.text }}</strong>
+        <IconButton :icon="Copy" label="Copy the value" @click="$emit('copy')" />
+      </dd>
+      <template v-for="[name, text] in facts" :key="name">
+        <dt :title="ABOUT[name]">{{ name }}</dt>
+        <dd class="mono">{{ text }}</dd>
+      </template>
+    </dl>
+  </div>
 </template>
 
 <style scoped>
+div {
+  overflow: auto;
+}
 dl {
   display: grid;
   grid-template-columns: auto minmax(0, 1fr);
   align-content: start;
   align-items: baseline;
   gap: 1px 8px;
-  overflow: auto;
   overflow-wrap: anywhere;
 }
 dt {

@@ -126,7 +126,7 @@ function onKey(event: KeyboardEvent): void {
     >
       <div class="view" :style="{ height: `${viewPx[0]}px`, width: `${viewPx[1]}px` }">
         <div role="row" aria-rowindex="1">
-          <span role="columnheader" aria-label="Row" />
+          <span role="columnheader">#</span>
           <span
             v-for="{ column, label } in page.value?.columns"
             :key="column"
