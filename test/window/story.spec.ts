@@ -141,6 +141,7 @@ test('from a first start to the stage that goes wrong, and back', async ({ launc
 
   await test.step('the gallery opens a shipped case', async () => {
     await page.keyboard.press('ControlOrMeta+E');
+    await expect(page.locator('.gallery button').first()).toBeFocused();
     await page.locator('.gallery').getByRole('button', { name: 'PLE block A' }).press('Enter');
     await app.expectVerdict('pass');
     await expect(

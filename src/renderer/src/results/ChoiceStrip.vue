@@ -66,8 +66,8 @@ watch(
 }
 button {
   flex: none;
-  gap: 3px;
-  padding: 0 5px 0 7px;
+  gap: 2px;
+  padding: 0 3px 0 5px;
   border-color: transparent;
 }
 button[aria-checked='true'] {

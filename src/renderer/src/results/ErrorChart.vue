@@ -1,17 +1,19 @@
 <script setup lang="ts">
 import { useElementSize } from '@vueuse/core';
-import type { ECElementEvent, EChartsOption, LineSeriesOption } from 'echarts';
+import type { ECElementEvent, EChartsOption, LineSeriesOption, ScatterSeriesOption } from 'echarts';
 import { computed, useTemplateRef } from 'vue';
 import { hasFigures } from '../../../core/protocol/challenge-text';
 import { figureText } from '../../../core/protocol/number-text';
-import { isFailure } from '../../../core/protocol/result';
+import { isFailure, type Row } from '../../../core/protocol/result';
 import ChartView from '../components/ChartView.vue';
-import { brief, nameInArm, rowName, visible } from '../format';
+import { nameInArm, rowName, visible } from '../format';
 import { useTableStore } from '../stores/table';
 import { palette } from '../theme/palette';
+import { powerText } from './power-text';
 
-/** Past this many rows, the other steps' lines cost more to draw than they tell. */
-const MAX_POINTS = 4000;
+/** Past this many points, the other steps' lines cost more to draw than they tell. */
+const MAX_POINTS = 800;
+const MAX_PLACES = 400;
 const CROWDED_NAMES = 60;
 /** Up to this many names all get a label, cut short where need be. */
 const LABELLED_NAMES = 10;
@@ -26,17 +28,52 @@ const { marked } = defineProps<{
 
 const table = useTableStore();
 
-const rows = computed(() =>
-  (table.pages.get(table.page) ?? []).map((index) => table.rows[index]).filter(hasFigures),
-);
-const names = computed(() => [...new Set(rows.value.map(nameInArm))]);
+const isCharted = (index: number) => hasFigures(table.rows[index]);
+const charted = computed(() => (table.pages.get(table.page) ?? []).filter(isCharted));
+
+/** Each row's place on the x axis. Where names outnumber places, neighbours share one. */
+const axis = computed(() => {
+  const ofRows = charted.value.map((index) => nameInArm(table.rows[index]));
+  const all = [...new Set(ofRows)];
+  const perPlace = Math.ceil(all.length / MAX_PLACES);
+  const placeByName = new Map(all.map((name, index) => [name, Math.floor(index / perPlace)]));
+  return {
+    names: all.filter((_, index) => index % perPlace === 0),
+    places: new Map(charted.value.map((index, at) => [index, placeByName.get(ofRows[at])])),
+  };
+});
+const names = computed(() => axis.value.names);
+const placeOf = (index: number): number => axis.value.places.get(index) ?? 0;
+
+const errorOf = ({ relL1 }: Row): number => (Number.isFinite(relL1) ? Number(relL1) : Infinity);
+
+/** A shared place shows its worst row, a failure before any pass, so that none is hidden. */
+function worstByPlace(indices: number[]): number[] {
+  const { rows } = table;
+  const worst = new Map<number, number>();
+  for (const index of indices.filter(isCharted)) {
+    if (rows[index].count === 0) continue;
+    const place = placeOf(index);
+    const [row, held] = [rows[index], rows[worst.get(place) ?? index]];
+    const lead = Number(isFailure(row)) - Number(isFailure(held)) || errorOf(row) - errorOf(held);
+    if (!(lead < 0)) worst.set(place, index);
+  }
+  return [...worst.values()];
+}
+
+const lines = computed(() => {
+  const isCrowded = table.steps.size * names.value.length > MAX_POINTS;
+  const steps = isCrowded ? [table.step] : [...table.steps.keys()];
+  return new Map(steps.map((step) => [step, worstByPlace(table.steps.get(step) ?? [])]));
+});
 
 const { width } = useElementSize(useTemplateRef<HTMLElement>('chart'));
 const labelPx = computed(() => (width.value - MARGINS_PX) / names.value.length);
 
 /** Whole decades around every error and limit. Zero sits on the floor and NaN on the ceiling. */
 const range = computed(() => {
-  const values = rows.value
+  const values = charted.value
+    .map((index) => table.rows[index])
     .flatMap(({ relL1, limit }) => [Number(relL1), limit.relL1 ?? 0])
     .filter((value) => value > 0 && Number.isFinite(value));
   const decades = values.length > 0 ? values.map(Math.log10) : [0];
@@ -52,33 +89,47 @@ const range = computed(() => {
 const option = computed<EChartsOption>(() => {
   const { accent, fail, muted, text, controlLine } = palette.value;
   const { min, max, ticks } = range.value;
-  const places = new Map(names.value.map((name, place) => [name, place]));
-  const placeOf = (index: number) => places.get(nameInArm(table.rows[index])) ?? 0;
+  const { rows, step: shownStep } = table;
+  const pointOf = (index: number) => [
+    placeOf(index),
+    Math.min(Math.max(errorOf(rows[index]), min), max),
+    index,
+  ];
   const size = names.value.length > CROWDED_NAMES ? 4 : 7;
 
   const lineOf = (step: number, indices: number[]): LineSeriesOption => ({
     type: 'line',
-    z: step === table.step ? 4 : 2,
+    z: step === shownStep ? 4 : 2,
+    color: step === shownStep ? accent : controlLine,
+    symbol: 'circle',
+    symbolSize: step === shownStep ? size : size - 2,
     showAllSymbol: true,
-    lineStyle:
-      step === table.step ? { color: accent, width: 1.5 } : { color: controlLine, width: 1 },
-    data: indices
-      .filter((index) => table.rows[index].count > 0 && hasFigures(table.rows[index]))
-      .map((index) => {
-        const row = table.rows[index];
-        const error = Number.isFinite(row.relL1) ? Math.max(Number(row.relL1), min) : max;
-        const color = isFailure(row) ? fail : step === table.step ? accent : controlLine;
-        const isSelected = index === table.selectedIndex;
-        return {
-          value: [placeOf(index), error, index],
-          symbol: isFailure(row) ? 'diamond' : 'circle',
-          symbolSize: isSelected ? 11 : step === table.step ? size : size - 2,
-          itemStyle: { color, borderColor: text, borderWidth: isSelected ? 1.5 : 0 },
-        };
-      }),
+    lineStyle: { width: step === shownStep ? 1.5 : 1 },
+    data: indices.map(pointOf),
   });
-  const own = table.shownIndices.filter((index) => hasFigures(table.rows[index]));
-  const drawn = rows.value.length > MAX_POINTS ? new Map([[table.step, own]]) : table.steps;
+  const failures: ScatterSeriesOption = {
+    type: 'scatter',
+    z: 5,
+    symbol: 'diamond',
+    symbolSize: size + 1,
+    itemStyle: { color: fail, opacity: 1 },
+    data: [...lines.value.values()]
+      .flat()
+      .filter((index) => isFailure(rows[index]))
+      .map(pointOf),
+  };
+  const selection: ScatterSeriesOption = {
+    type: 'scatter',
+    z: 6,
+    silent: true,
+    symbolSize: 13,
+    itemStyle: { color: 'transparent', borderColor: text, borderWidth: 1.5, opacity: 1 },
+    data:
+      table.selectedRow?.count && isCharted(table.selectedIndex)
+        ? [pointOf(table.selectedIndex)]
+        : [],
+  };
+  const own = lines.value.get(shownStep) ?? [];
   const limit: LineSeriesOption = {
     type: 'line',
     step: 'middle',
@@ -98,7 +149,7 @@ const option = computed<EChartsOption>(() => {
   };
 
   return {
-    grid: { left: 0, right: 18, top: 8, bottom: 2 },
+    grid: { left: 0, right: names.value.length > LABELLED_NAMES ? 30 : 18, top: 8, bottom: 2 },
     tooltip: { formatter: (point) => describe(rowAt(point as ECElementEvent)) },
     xAxis: {
       type: 'category',
@@ -122,9 +173,14 @@ const option = computed<EChartsOption>(() => {
       splitLine: { show: false },
       axisLine: { show: true },
       axisTick: { show: true, length: 3, customValues: ticks },
-      axisLabel: { customValues: ticks, formatter: brief },
+      axisLabel: { customValues: ticks, formatter: powerText },
     },
-    series: [limit, ...[...drawn].map(([step, indices]) => lineOf(step, indices))],
+    series: [
+      limit,
+      ...[...lines.value].map(([step, indices]) => lineOf(step, indices)),
+      failures,
+      selection,
+    ],
   };
 });
 

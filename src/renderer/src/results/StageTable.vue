@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { isFailure } from '../../../core/protocol/result';
 import VerdictBadge from '../components/VerdictBadge.vue';
 import VirtualList from '../components/VirtualList.vue';
 import { nameInArm } from '../format';
@@ -67,7 +66,7 @@ function cellsOf(index: number) {
         role="gridcell"
         class="name ellipsis"
         :class="{
-          culprit: isFailure(table.rows[index]) && table.rows[index].origin !== 'inherited',
+          culprit: index === table.failures[0] || table.rows[index].origin === 'introduced',
         }"
         :style="nameWidth"
         :title="nameInArm(table.rows[index])"

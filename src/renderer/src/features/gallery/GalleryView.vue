@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { useTemplateRef, watch } from 'vue';
 import { fileName } from '../../../../core/errors';
 import FindingList from '../../components/FindingList.vue';
 import { visible } from '../../format';
@@ -7,10 +8,18 @@ import { recent } from '../../shell/session';
 import { useGalleryStore } from './store';
 
 const gallery = useGalleryStore();
+const list = useTemplateRef<HTMLElement>('list');
+
+function move(offset: number): void {
+  const buttons = [...(list.value?.querySelectorAll('button') ?? [])];
+  const current = buttons.findIndex((button) => button === document.activeElement);
+  buttons.at(Math.max(current + offset, 0))?.focus();
+}
+watch([list, () => gallery.families], () => move(0), { flush: 'post' });
 </script>
 
 <template>
-  <div class="gallery">
+  <div ref="list" class="gallery" @keydown.down.prevent="move(1)" @keydown.up.prevent="move(-1)">
     <section v-if="recent.length > 0">
       <h2 class="caption">Recent</h2>
       <button v-for="paths in recent.slice(0, 4)" :key="String(paths)" @click="openPaths(paths)">
