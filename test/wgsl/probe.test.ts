@@ -19,8 +19,8 @@ if (i < 12) { y[11 - i] = sum; }`,
 const request = (text, options, more) => ({ ...QUICK, case: copyCase(text, options), ...more });
 const at = (...index) => ({ element: { tensor: 'y', index } });
 const shown = (result, choices) =>
-  lineValues(result, result.trace, viewOfResult(result, result.trace, choices)).map(({ text }) =>
-    text.replace(/ +/g, ' '),
+  lineValues(result, result.trace, viewOfResult(result, result.trace, choices)).map(({ parts }) =>
+    parts.join(' '),
   );
 
 test('an element leads to its writer, and to the values on each line', async () => {

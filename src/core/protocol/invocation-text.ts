@@ -12,13 +12,17 @@ export const toIds = (linear: number, [x, y]: Ids): Ids => [
 export const toLinear = ([x, y, z]: Ids, [width, height]: Ids): number =>
   x + width * (y + height * z);
 
-/** Such as `67 (workgroup 1, local 3)`, with only the axes that the dispatch uses. */
-export function invocationText(
-  { global, workgroup, local }: Invocation,
-  { workgroups, workgroupSize }: { workgroups: Ids; workgroupSize: Ids },
-): string {
-  const axes = 1 + workgroups.findLastIndex((count, axis) => count * workgroupSize[axis] > 1);
-  const text = (ids: Ids): string =>
-    axes > 1 ? `[${ids.slice(0, axes).join(', ')}]` : `${ids[0]}`;
-  return `${text(global)} (workgroup ${text(workgroup)}, local ${text(local)})`;
+interface Sizes {
+  workgroups: Ids;
+  workgroupSize: Ids;
 }
+
+/** With only the axes that the dispatch uses. */
+export function idsText(ids: Ids, { workgroups, workgroupSize }: Sizes): string {
+  const axes = 1 + workgroups.findLastIndex((count, axis) => count * workgroupSize[axis] > 1);
+  return axes > 1 ? `[${ids.slice(0, axes).join(', ')}]` : `${ids[0]}`;
+}
+
+/** Such as `67 (workgroup 1, local 3)`. */
+export const invocationText = ({ global, workgroup, local }: Invocation, sizes: Sizes): string =>
+  `${idsText(global, sizes)} (workgroup ${idsText(workgroup, sizes)}, local ${idsText(local, sizes)})`;

@@ -94,7 +94,7 @@ export const stepperText = ({ scopes }: Trace, { scope, visits, shown }: Stepper
 export interface LineValues {
   file: string;
   line: number;
-  text: string;
+  parts: string[];
   /** The traced invocation wrote the element here. */
   isStore: boolean;
 }
@@ -118,8 +118,14 @@ export function lineValues(result: ProbeResult, trace: Trace, view: TraceView): 
   const lines: LineValues[] = [];
   for (const { file, line, text } of parts) {
     const last = lines.at(-1);
-    if (last?.file === file && last.line === line) last.text += `   ${text}`;
-    else lines.push({ file, line, text, isStore: store?.file === file && store.line === line });
+    if (last?.file === file && last.line === line) last.parts.push(text);
+    else
+      lines.push({
+        file,
+        line,
+        parts: [text],
+        isStore: store?.file === file && store.line === line,
+      });
   }
   return lines;
 }

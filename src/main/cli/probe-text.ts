@@ -31,9 +31,9 @@ function listing(result: ProbeResult, trace: Trace, view: TraceView): string[] {
         code: plainText(source[entry.line - 1].replaceAll('\t', '  ').trimEnd()),
       }));
     const width = Math.min(MAX_SOURCE_COLUMNS, Math.max(...own.map(({ code }) => code.length)));
-    const rows = own.map(({ line, code, text, isStore }) => {
+    const rows = own.map(({ line, code, parts, isStore }) => {
       const cut = code.length > width ? `${code.slice(0, width - 1)}…` : code.padEnd(width);
-      return `${isStore ? '▶' : ' '}${String(line).padStart(4)}  ${cut}  ${colors.cyan(plainText(text))}`;
+      return `${isStore ? '▶' : ' '}${String(line).padStart(4)}  ${cut}  ${colors.cyan(plainText(parts.join('   ')))}`;
     });
     return [displayPath(file), ...rows].join('\n');
   });

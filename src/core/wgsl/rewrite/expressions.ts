@@ -55,7 +55,8 @@ export abstract class ExpressionRewriter {
     if (name === 'arrayLength' && this.kernel.carrier) {
       const { variable } = this.place(node.arguments[0]);
       // The function keeps the number from turning what uses it into a const-expression.
-      if (variable === this.kernel.carrier) return `$same(${this.kernel.runtimeLength(variable)}u)`;
+      if (variable === this.kernel.carrier)
+        return `$same(${String(this.kernel.runtimeLength(variable))}u)`;
     }
     const values = node.arguments.map((argument) =>
       this.isPointer(argument)

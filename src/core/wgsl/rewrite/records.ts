@@ -132,7 +132,7 @@ export class RecordBuffer {
     const { layout, length } = this.#carried;
     const fixed = (type: TypeLayout): string =>
       type.kind === 'array' && type.count === null
-        ? `array<${type.element.text}, ${length}>`
+        ? `array<${type.element.text}, ${String(length)}>`
         : type.text;
     const member = (type: string): string => `@size(${this.#offset}) carried: ${type}, `;
     if (layout.kind !== 'struct' || length === undefined) {

@@ -39,7 +39,7 @@ export function boundsFinding(
   const index = check.step.scalar === 'i32' ? signed : `${bits}${wrapped}`;
   return {
     kind: 'out-of-bounds',
-    message: `Invocation ${who} ${check.verb} ${check.text} at index ${index}, but the length of ${check.array} is ${check.step.length}.`,
+    message: `Invocation ${who} ${check.verb} ${check.text} at index ${index}, but the length of ${check.array} is ${String(check.step.length)}.`,
     ...positionOf(check),
     invocation,
     subject: `${check.verb} ${check.array}`,

@@ -30,5 +30,8 @@ const status = computed(() => {
     @click="sanitizer.enabled = !sanitizer.enabled"
   >
     <span :class="status.tone">Sanitizer: {{ status.text }}</span>
+    <span v-if="sanitizer.findingsOfB.length > 0" class="tone-warn">
+      B: {{ countOf(sanitizer.findingsOfB.length, 'finding') }}
+    </span>
   </button>
 </template>
