@@ -158,6 +158,8 @@ test('side by side, both kernels are probed, and B is sanitized too', async ({
     SLOW,
   );
 
+  await expect(app.page.getByRole('group', { name: 'Side B' })).toContainText('fail');
+
   await app.detail.getByRole('tab', { name: 'Errors' }).click();
   await clickWrongElement(app);
   const [a, b] = ['original', 'modified'].map((side) =>

@@ -12,6 +12,7 @@ import { summaryOf } from '../../results/summary';
 import { useDocumentStore } from '../../stores/documents';
 import { useRunStore } from '../../stores/run';
 import { useTableStore } from '../../stores/table';
+import { useSanitizerStore } from '../sanitizer/store';
 import { sideEditors } from './editors';
 import LaunchFields from './LaunchFields.vue';
 import { useBesideStore } from './store';
@@ -20,6 +21,7 @@ const beside = useBesideStore();
 const documents = useDocumentStore();
 const run = useRunStore();
 const table = useTableStore();
+const sanitizer = useSanitizerStore();
 const host = useTemplateRef<HTMLElement>('host');
 
 const showsKeys = ref(beside.side !== null && setsLaunchKeys(beside.side));
@@ -81,7 +83,11 @@ onUnmounted(() => {
       </div>
       <div class="bar" role="group" aria-label="Side B" :aria-busy="!beside.current">
         <strong>B</strong>
-        <VerdictBadge v-if="resultB" :verdict="resultB.verdict" :stale="!beside.current" />
+        <VerdictBadge
+          v-if="resultB"
+          :verdict="sanitizer.failsB ? 'fail' : resultB.verdict"
+          :stale="!beside.current"
+        />
         <span class="title ellipsis">{{ visible(beside.open?.title ?? '') }}</span>
         <span class="muted grow ellipsis">
           <template v-if="beside.current && beside.current.b.result.verdict !== 'pass'">

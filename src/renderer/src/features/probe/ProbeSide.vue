@@ -131,12 +131,16 @@ function togglePlot(value: ProbeValue): void {
 }
 .stepper .link {
   display: block;
-  flex: 0 1 14ch;
+  flex: 0 10 14ch;
+  min-width: 5ch;
   text-align: left;
 }
+.stepper input {
+  flex: 1 0 48px;
+  min-width: 0;
+}
 .count {
-  flex: 0 1 19ch;
-  overflow: hidden;
+  flex: 0 10 19ch;
   text-align: right;
   white-space: nowrap;
 }

@@ -71,5 +71,7 @@ export const useSanitizerStore = defineStore('sanitizer', () => {
       .map((finding) => ({ ...finding, message: `Side B: ${finding.message}` }));
   });
 
-  return { enabled, report, pending, findingsOfB };
+  const failsB = computed(() => reportB.value?.verdict === 'fail');
+
+  return { enabled, report, pending, findingsOfB, failsB };
 });
