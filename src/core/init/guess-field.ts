@@ -61,7 +61,14 @@ export function guessField(
   const words = wordsOf(field);
   if (words.includes('offset')) return { value: 0, reason: 'each tensor has a buffer of its own' };
   if (/^_*pad(ding)?_*\d*$/i.test(field)) return { value: 0, reason: 'padding' };
-  const { operand, rest } = splitOperand(field, [...inputs, ...outputs]);
+  const aliases = (names: string[], operands: Operand[]): Operand[] =>
+    operands.slice(0, 1).flatMap((first) => names.map((variable) => ({ ...first, variable })));
+  const { operand, rest } = splitOperand(field, [
+    ...inputs,
+    ...outputs,
+    ...aliases(['src', 'in', 'input'], inputs),
+    ...aliases(['dst', 'out', 'output'], outputs),
+  ]);
   const [input, output] = [operand ?? inputs.at(0) ?? outputs.at(0), operand ?? outputs.at(0)];
   if (!input) return undefined;
   const guess = (value: string | number | undefined, reason = 'by its name') =>

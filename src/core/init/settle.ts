@@ -29,11 +29,12 @@ export interface GuessedDefine {
 
 const MAX_GUESSES = 12;
 
-function read(survey: Survey, evidence: Evidence): Reading {
+function read(survey: Survey, evidence: Evidence, withUnused = false): Reading {
   const { entries, bindings } = survey.reflection;
   const entry = entries.find(({ name }) => name === (evidence.entry ?? 'main')) ?? entries.at(0);
   const ports = bindings
-    .filter(({ name, space }) => space !== 'handle' && entry && Object.hasOwn(entry.uses, name))
+    .filter(({ space }) => space !== 'handle')
+    .filter(({ name }) => withUnused || Object.hasOwn(entry?.uses ?? {}, name))
     .map(({ name, type, space }): Port => {
       const { reads = false, writes = false } = entry?.uses[name] ?? {};
       const isOpen = survey.gaps.some((gap) => gap.bindings.includes(name));
@@ -118,5 +119,7 @@ export function settle(survey: Survey, evidence: Evidence): Reading & { guessed:
     guessed.push(guess);
     reading = read(next, evidence);
   }
+  // The code that a choice brings in may be the only code to use a binding.
+  if (reading.survey.choices.length > 0) reading = read(reading.survey, evidence, true);
   return { ...reading, guessed };
 }

@@ -28,7 +28,7 @@ export interface ResultTextOptions {
   remarks?: string[];
 }
 
-const FLAGS: Record<RowVerdict, { text: string; paint: (text: string) => string }> = {
+export const FLAGS: Record<RowVerdict, { text: string; paint: (text: string) => string }> = {
   pass: { text: '✓ pass', paint: colors.green },
   fail: { text: '✕ fail', paint: colors.red },
   vacuous: { text: '○ vacuous', paint: colors.yellow },
@@ -140,7 +140,12 @@ function findingLines(
     : lines;
 }
 
-function verdictLine(result: Result, nameOf: (row: Row) => string): string {
+export const resultRemarks = (result: Result, nameOf: (row: Row) => string): string[] => [
+  ...reasonLines(result, nameOf),
+  ...findingLines(result, nameOf),
+];
+
+export function verdictLine(result: Result, nameOf: (row: Row) => string): string {
   const { verdict, rows, firstFailure } = result;
   if (verdict === 'error') return `${colors.red('✕ ERROR')}  Could not run.`;
   const passed = rows.filter((row) => row.verdict === 'pass').length;

@@ -17,7 +17,9 @@ const CHARACTER_PX = 6.5;
 
 const table = useTableStore();
 
-const columns = computed(() => inOrder(contributed('columns')));
+const offered = computed(() => inOrder(contributed('columns')));
+const replaced = computed(() => offered.value.flatMap((column) => column.replaces ?? []));
+const columns = computed(() => offered.value.filter(({ id }) => !replaced.value.includes(id)));
 /** Long names take their room from the figures, which need no more than their own width. */
 const nameWidth = computed(() => {
   const lengths = table.shownIndices.map((index) => nameInArm(table.rows[index]).length);
@@ -49,7 +51,13 @@ function cellsOf(index: number) {
       <span role="columnheader" class="name" :style="nameWidth">{{
         table.showsCase ? 'Stage' : 'Tensor'
       }}</span>
-      <span role="columnheader" class="flag" :class="{ origins: table.showsCase }">Verdict</span>
+      <span
+        v-if="!replaced.includes('verdict')"
+        role="columnheader"
+        class="flag"
+        :class="{ origins: table.showsCase }"
+        >Verdict</span
+      >
       <span
         v-for="column in columns"
         :key="column.id"
@@ -73,7 +81,12 @@ function cellsOf(index: number) {
       >
         {{ nameInArm(table.rows[index]) }}
       </span>
-      <span role="gridcell" class="flag" :class="{ origins: table.showsCase }">
+      <span
+        v-if="!replaced.includes('verdict')"
+        role="gridcell"
+        class="flag"
+        :class="{ origins: table.showsCase }"
+      >
         <VerdictBadge :verdict="table.rows[index].verdict" :stale="table.stale" />
         <span
           v-if="!table.stale"

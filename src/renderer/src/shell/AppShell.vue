@@ -28,6 +28,8 @@ const hasSideBar = computed(
   () => layout.sideBarShown && (!tabs.active || inOrder(contributed('sideSections')).length > 0),
 );
 
+const resultsBelow = computed(() => layout.resultsBelow || tabs.view?.resultsBelow);
+
 const { isOverDropZone } = useDropZone(document.documentElement, {
   checkValidity: (items) => [...items].some(({ kind }) => kind === 'file'),
   onDrop: (files) => void window.kernelscope.dropped(files ?? []).then(openPaths),
@@ -56,16 +58,17 @@ start().catch(showError);
         <template #second>
           <SplitPanes
             label="Editor size"
-            :direction="layout.resultsBelow ? 'vertical' : 'horizontal'"
+            :direction="resultsBelow ? 'vertical' : 'horizontal'"
             :first-percent="48"
             :hide="tabs.view?.wide ? 'second' : undefined"
           >
             <template #first><CentrePane data-pane="centre" /></template>
             <template #second>
               <SplitPanes
-                label="Table size"
-                :direction="layout.resultsBelow ? 'horizontal' : 'vertical'"
-                :first-percent="36"
+                :key="String(resultsBelow)"
+                :label="resultsBelow ? 'Table width' : 'Table size'"
+                :direction="resultsBelow ? 'horizontal' : 'vertical'"
+                :first-percent="resultsBelow ? 52 : 36"
               >
                 <template #first><TablePane data-pane="table" /></template>
                 <template #second><DetailPane data-pane="detail" /></template>

@@ -1,0 +1,87 @@
+import { resolve } from 'node:path';
+import { readLaunchKeys, type TypedLaunchKeys } from '../../../core/case/launch-keys';
+import { InputError } from '../../../core/errors';
+import type { SideB, SidesReport } from '../../../core/protocol/beside';
+import type { Finding, Result } from '../../../core/protocol/result';
+import type { RunRequest } from '../../../core/protocol/run';
+import { committedText } from '../../engine/beside/committed';
+import { compareSides } from '../../engine/beside/compare-sides';
+import type { EngineContext } from '../../engine/context';
+import { Session } from '../../engine/run/session';
+import { besideText } from '../beside-text';
+import type { CaseFlags } from '../case-flags';
+import { caseRequest } from '../case-requests';
+import { EXIT_CODES, type CommandAction } from '../command';
+
+interface BesideFlags extends CaseFlags, TypedLaunchKeys {
+  head?: boolean;
+  stage?: string;
+  through?: string;
+  pass?: number;
+  sanitize?: boolean;
+  identical?: boolean;
+}
+
+/** The stage that the flags name, and the files of the kernels that B replaces in it. */
+async function findStage(context: EngineContext, request: RunRequest, flags: BesideFlags) {
+  const { stages } = await new Session(context, request, new AbortController().signal).original();
+  const names = [...new Set(stages.flatMap(({ spec, launch }) => (launch ? spec.name : [])))];
+  const name = flags.stage ?? (names.length === 1 ? names[0] : undefined);
+  const outlines = stages.find(({ spec, launch }) => launch && spec.name === name)?.outlines;
+  if (name === undefined || !outlines) {
+    const remedy = `Give --stage with one of: ${names.join(', ')}.`;
+    const problem =
+      name === undefined ? 'it has several stages' : `no stage "${name}" has a kernel`;
+    throw new InputError({ file: request.case, problem, remedy });
+  }
+  const replaced = outlines.filter((_, pass) => pass === (flags.pass ?? pass));
+  return { stage: name, files: [...new Set(replaced.map(({ file }) => file))] };
+}
+
+function verdictOf({ a, b, rows }: SidesReport, mustBeIdentical: boolean) {
+  const kinds = rows.map(({ between }) => between?.kind);
+  const identical = kinds.includes('identical') && !kinds.includes('differs');
+  const findings: Finding[] = [];
+  const verdicts: Result['verdict'][] = [a.result.verdict, b.result.verdict];
+  if (mustBeIdentical && !identical && !verdicts.includes('error')) {
+    verdicts.push('fail');
+    const message = 'A and B ran the same text on the same inputs, so no bits were compared.';
+    if (!kinds.includes('differs')) findings.push({ kind: 'vacuous', message });
+  }
+  const verdict = (['error', 'fail'] as const).find((worst) => verdicts.includes(worst)) ?? 'pass';
+  return { verdict, identical, findings } as const;
+}
+
+const beside: CommandAction<BesideFlags> = async (context, operands, flags) => {
+  const { entry, defines, overrides, bind, workgroups, through, pass, head = false } = flags;
+  const kernel = operands.at(1);
+  if (head === (kernel !== undefined))
+    throw new InputError({ problem: 'Side B is either a WGSL file or --head' });
+  const request = { ...caseRequest(operands[0], flags), sanitize: flags.sanitize };
+  const { stage, files } = await findStage(context, request, flags);
+  const keys = readLaunchKeys({ entry, defines, overrides, bind, workgroups });
+  const side: SideB = { stage, through, pass, ...keys, shader: resolve(kernel ?? '') };
+  if (head) {
+    if (files.length !== 1 || through !== undefined)
+      throw new InputError({
+        problem: '--head needs one kernel',
+        remedy: 'Choose it with --pass.',
+      });
+    [side.replaces, side.shader] = [files[0], `${files[0]}@HEAD`];
+    request.texts = { [side.shader]: await committedText(files[0]) };
+  }
+
+  const report = await compareSides(context, request, side);
+  const outcome = verdictOf(report, flags.identical ?? false);
+  const rows = report.rows.map(({ b, between }) => ({
+    b,
+    between: between?.kind === 'differs' ? { ...between, address: undefined } : between,
+  }));
+  return {
+    exitCode: EXIT_CODES[outcome.verdict],
+    json: { version: 1, ...outcome, a: report.a.result, b: report.b.result, rows },
+    text: () => besideText(report, outcome),
+  };
+};
+
+export default beside;
