@@ -4,13 +4,16 @@ import { join, resolve } from 'node:path';
 import {
   _electron,
   test as base,
-  expect,
+  expect as configuredExpect,
   type ElectronApplication,
   type Page,
 } from '@playwright/test';
 import { electronArguments, electronBinary } from '../../src/main/runtime';
 
-export { expect };
+export { configuredExpect as expect };
+
+/** Benchmarks and screenshots use `App` outside the test runner, where the default is 5 seconds. */
+const expect = configuredExpect.configure({ timeout: 60_000 });
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, defineAsyncComponent, reactive, watchEffect } from 'vue';
 import CommandButton from '../components/CommandButton.vue';
+import { useRunStore } from '../stores/run';
 import { useTabStore } from '../stores/tabs';
 import { contributed } from './feature';
 import TabStrip from './TabStrip.vue';
@@ -8,6 +9,7 @@ import TabStrip from './TabStrip.vue';
 const TextEditor = defineAsyncComponent(() => import('../editor/TextEditor.vue'));
 
 const tabs = useTabStore();
+const run = useRunStore();
 
 /** A view is mounted when it is first shown, and keeps its state until its tab closes. */
 const seen = reactive(new Set<string>());
@@ -36,7 +38,7 @@ const views = computed(() =>
     >
       <component :is="component" v-bind="tab.props" class="grow" />
     </div>
-    <div v-if="!tabs.active" class="empty">
+    <div v-if="!tabs.active && !run.isNewlyOpened" class="empty">
       <p>Drop a case, a kernel or captures here.</p>
       <p class="inline">
         <CommandButton command="file.open" />
