@@ -23,7 +23,7 @@ const captures = { small: {} };
 if (words.includes('--full')) {
   const script = root('fixtures/ple/make-input.mjs');
   execFileSync(process.execPath, [script, folder, ...'1 2560 4 2 4 3'.split(' ')]);
-  captures.full = { in: join(folder, 'ple_in.bin'), out: root('test/data/ple/1-2560-4-2-4-3.bin') };
+  captures.full = { in: join(folder, 'ple_in.bin'), out: root('fixtures/ple/ple_out.full.bin') };
 }
 
 // Each text is new to every cache, the driver's included. The verdict shows that it took effect.

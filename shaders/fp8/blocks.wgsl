@@ -16,11 +16,13 @@ const BLOCK_BYTES = 34u;
 @group(0) @binding(1) var<storage, read> x: array<f32>;
 @group(0) @binding(2) var<storage, read_write> y: array<f32>;
 
-// Every second block starts in the middle of a word, but no code or scale spans two.
-fn bits_at(byte: u32, count: u32) -> u32 {
-  return extractBits(blocks[byte / 4u], 8u * (byte % 4u), count);
+// This byte and the rest of its word. Every second block starts in the middle of a word, but no
+// scale spans two.
+fn bits_from(byte: u32) -> u32 {
+  return blocks[byte / 4u] >> (8u * (byte % 4u));
 }
 
+// Only the low byte counts.
 fn decode(code: u32) -> f32 {
 #if E5M2
   return select(minifloat(code, 5u, 2u), 0.0, (code & 0x7cu) == 0x7cu);
@@ -37,9 +39,9 @@ fn lane_dot(row: u32, column: u32, k: u32, lane: u32) -> f32 {
     let start = (row * row_blocks + block) * BLOCK_BYTES;
     var sum = 0.0;
     for (var j = 0u; j < BLOCK_CODES; j++) {
-      sum += decode(bits_at(start + j, 8u)) * x[column * k + block * BLOCK_CODES + j];
+      sum += decode(bits_from(start + j)) * x[column * k + block * BLOCK_CODES + j];
     }
-    total += minifloat(bits_at(start + BLOCK_CODES, 16u), 5u, 10u) * sum;
+    total += minifloat(bits_from(start + BLOCK_CODES), 5u, 10u) * sum;
   }
   return total;
 }
