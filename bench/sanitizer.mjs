@@ -61,6 +61,7 @@ const CASES = {
     { shader: corpus('attention/attention.wgsl'), workgroups: [1024] },
   ),
   'matmul 512': matmul(512, corpus('matmul/tiled.wgsl')),
+  'matmul 1024': matmul(1024, corpus('matmul/tiled.wgsl')),
   'racing matmul 512': matmul(512, written('racing.wgsl', tiled.replace(/.*free again/, ''))),
 };
 

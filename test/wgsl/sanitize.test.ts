@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Sanitizer } from '../../src/core/wgsl/sanitize';
+import { Runners } from '../../src/main/engine/gpu/runners';
 import { Relauncher } from '../../src/main/engine/rewritten/relauncher';
 import { sanitizerApi } from '../../src/main/engine/rewritten/sanitizer';
 import { launchesOf, Session } from '../../src/main/engine/run/session';
@@ -462,4 +463,23 @@ test('the command line fails right numbers only with --sanitize', () => {
   const { status, stdout } = kernelscope([...words, '--sanitize']);
   expect(status).toBe(1);
   expect(stdout).toMatch(/k\.wgsl:8:9: out-of-bounds: /);
+});
+
+test('a background check neither holds up a plain run nor takes its runner down', async () => {
+  const request = {
+    ...QUICK,
+    case: copyCase(kernel('while (x[0] > 0) { y[0] += 1; }')),
+    lane: 'endless',
+  };
+  const warm = () =>
+    context
+      .service(Runners)
+      .use(QUICK.adapter, new AbortController().signal, async (runner) => runner);
+  const before = await warm();
+  const stopped = expect(sanitizerApi(context).sanitize(request)).rejects.toThrow('Stopped');
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  expect((await runPath(copyCase(kernel('let unseen = 1;')), QUICK)).verdict).toBe('pass');
+  context.lanes.stop('endless');
+  await stopped;
+  expect(await warm()).toBe(before);
 });
