@@ -47,6 +47,28 @@ describe('transposed', () => {
     expect(await only(got, ref)).toContain('seen as [24, 50], transposed to [50, 24]');
   });
 
+  test('any order of hidden axes is read off the values', async () => {
+    const layouts = fc
+      .array(fc.integer({ min: 3, max: 7 }), { minLength: 2, maxLength: 5 })
+      .chain((shape) =>
+        fc.tuple(
+          fc.constant(shape),
+          fc.shuffledSubarray([...shape.keys()], { minLength: shape.length }),
+        ),
+      );
+    const property = fc.asyncProperty(
+      layouts,
+      fc.constantFrom('f32', 'f16'),
+      async ([shape, order], dtype) => {
+        fc.pre(order[0] !== 0);
+        const ref = noise(size(shape));
+        const got = wobbled(await readValues(permute(tensor(ref, shape), order)));
+        expect(await only(got, ref, { dtype })).toMatch(/^transposed: .*makes the row pass/);
+      },
+    );
+    await fc.assert(property, { seed: 3, numRuns: 40 });
+  });
+
   test('an input that is read with swapped strides', async () => {
     const ref = noise(37 * 53);
     const got = moved(ref, (at) => (at % 53) * 37 + Math.floor(at / 53));

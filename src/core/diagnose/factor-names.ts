@@ -51,7 +51,9 @@ export function recognisedFactor(
   if (plain && whole === 2) return plain;
   const bySize = SIZE_FORMS.flatMap(([text, value]) =>
     [...sizes].flatMap(([length, name]) =>
-      named(text(name), value(length)).map((form) => `${form}, where ${name} = ${length}`),
+      named(text(name), value(length)).map((form) =>
+        plain && length === whole ? form : `${form}, where ${name} = ${length}`,
+      ),
     ),
   );
   const unnamed = [

@@ -81,6 +81,12 @@ const within =
     return flat + (source(lane) - lane) * block.stride;
   };
 
+function bitReversed(lane: number, size: number): number {
+  let reversed = 0;
+  for (let bit = 1; bit < size; bit *= 2) reversed = 2 * reversed + (Math.floor(lane / bit) % 2);
+  return reversed;
+}
+
 function* namedOrders(blocks: Block[]): Generator<Order> {
   for (const block of blocks) {
     const { size, stride } = block;
@@ -88,6 +94,10 @@ function* namedOrders(blocks: Block[]): Generator<Order> {
     for (const order of hasHalves ? NAMED : NAMED.slice(0, 1)) {
       const text = stride === 1 ? order.text(size) : 'reversed';
       yield { block, move: within(block, (lane) => order.source(lane, size)), text };
+    }
+    if (isPowerOfTwo(size) && size > 4) {
+      const text = 'in bit-reversed order, as an FFT leaves them';
+      yield { block, move: within(block, (lane) => bitReversed(lane, size)), text };
     }
   }
 }

@@ -22,9 +22,10 @@ function isTelling(numbers: Numbers, sample: Sample, place: Located, live: numbe
   const isFull = wrong.length === place.size;
   if (wrong.length < MIN_ALIKE) return isAtEnd && isFull;
   if (wrong.length < MIN_SCATTERED && !isFull) return false;
-  // Many faults spare the first row, where there is nothing yet to add, rotate or attend to.
+  // Many faults spare the ends of an axis, where there is nothing to add, rotate or reorder.
   const sparesOneIndex = place.bands.every(
-    ({ coordinate, length, period }) => !period && length >= coordinate.size - 1,
+    ({ coordinate, from, length, period }) =>
+      !period && length >= coordinate.size - (from === 1 ? 2 : 1),
   );
   const isNearlyAll = sparesOneIndex && place.size > MAX_SHARE_FOR_ONE_INDEX * live;
   return wrong.length >= MIN_DENSITY * place.size && !isNearlyAll;

@@ -4,15 +4,17 @@ import { figureText, indexText } from '../../protocol/number-text';
 import { readValues } from '../../tensor/read';
 import { contiguousStrides, elementCount, type Tensor } from '../../tensor/tensor';
 import { permute } from '../../tensor/views';
-import { axesOf, meets, type Axis, type Numbers } from '../numbers';
+import { hiddenAxes, type HiddenAxis } from '../hidden-axes';
+import { axesOf, type Axis, type Numbers } from '../numbers';
 import type { Move } from '../reference';
-import { divisorsOf } from '../sizes';
 import { isProven, STANDING, type Cause, type Detector, type Evidence } from '../subject';
 import { backedBy, testMoves, valuesText } from '../trial';
 import { isSeekable } from '../windows';
 import { MAX_LEARNT_BLOCK } from './permuted';
 
 const MAX_AXES = 5;
+/** More are the bits of one index. */
+const MAX_HIDDEN_AXES = 6;
 const MAX_TESTS = 3;
 const SCREENED_VALUES = 64;
 const MAX_SCREENED_ERROR = 0.1;
@@ -78,36 +80,35 @@ function* reorderings({ axes, measurement: { shape } }: Numbers): Generator<Layo
   }
 }
 
-/**
- * Two axes that the shape does not show, as in a flat dump or in merged heads. With the reference
- * as [outer, rows, columns, inner], the first wrong element is number `inner`, and holds number
- * `columns · inner`.
- */
-async function hiddenSwaps(numbers: Numbers): Promise<Layout[]> {
-  const { count, lineLength, glance } = numbers;
-  const at = glance.wrong[0];
-  const first = { at, flat: glance.flat[at], got: glance.got[at], ref: glance.ref[at] };
-  const inner = first.flat;
-  if (!(inner > 0 && count % inner === 0)) return [];
-  const reference = await numbers.reference();
-  const layouts: Layout[] = [];
-  for (const columns of divisorsOf(count / inner).slice(1, -1)) {
-    if (!meets(first, await reference.at(columns * inner))) continue;
-    for (const rows of divisorsOf(count / inner / columns).slice(1)) {
-      const block = rows * columns * inner;
-      const isInterleaving = inner === 1 && Math.min(rows, columns) === 2;
-      const isLaneOrder = isInterleaving || (block < count && block <= MAX_LEARNT_BLOCK);
-      if (block <= lineLength && isLaneOrder) continue;
-      const [outer, ...strides] = [count / block, block, inner, columns * inner, 1];
-      const shapeText = (...middle: number[]): string =>
-        indexText(squeeze([outer, ...middle, inner]));
-      layouts.push({
-        move: strided([outer, columns, rows, inner], strides),
-        text: `are the reference, seen as ${shapeText(rows, columns)}, transposed to ${shapeText(columns, rows)}`,
-      });
-    }
-  }
-  return layouts;
+/** An order of the lanes of a block, which `permuted` has better words for. */
+function isLaneOrder(axes: HiddenAxis[], { count, lineLength }: Numbers): boolean {
+  const keepsOuter = axes[0].size * axes[0].stride === count;
+  const inner = keepsOuter ? axes.slice(1) : axes;
+  const block = keepsOuter ? axes[0].stride : count;
+  const isInterleaving = inner.length === 2 && inner.some(({ size }) => size === 2);
+  return block <= lineLength && (isInterleaving || (keepsOuter && block <= MAX_LEARNT_BLOCK));
+}
+
+async function hiddenLayouts(numbers: Numbers): Promise<Layout[]> {
+  const readings = await hiddenAxes(numbers);
+  return readings
+    .filter((axes) => axes.length <= MAX_HIDDEN_AXES && !isLaneOrder(axes, numbers))
+    .map((axes) => {
+      const inReference = axes.toSorted((a, b) => b.stride - a.stride);
+      const sizes = axes.map(({ size }) => size);
+      const order = indexText(axes.map((axis) => inReference.indexOf(axis)));
+      const how =
+        new Set(sizes).size === sizes.length
+          ? `transposed to ${indexText(sizes)}`
+          : `with its axes in the order ${order}`;
+      return {
+        move: strided(
+          sizes,
+          axes.map(({ stride }) => stride),
+        ),
+        text: `are the reference, seen as ${indexText(inReference.map(({ size }) => size))}, ${how}`,
+      };
+    });
 }
 
 async function seemAlike(got: Tensor, ref: Tensor): Promise<boolean> {
@@ -162,7 +163,7 @@ export const transposed: Detector = async (evidence) => {
   if (numbers.probes.length === 0 || isProven(evidence)) return undefined;
   const layouts = await numbers.promising([
     ...reorderings(numbers),
-    ...(await hiddenSwaps(numbers)),
+    ...(await hiddenLayouts(numbers)),
   ]);
   const best = await testMoves(numbers, layouts.slice(0, MAX_TESTS));
   if (!best) return undefined;

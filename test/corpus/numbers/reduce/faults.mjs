@@ -31,7 +31,7 @@ export default [
     ...reduce,
     replace: [['= total;', '= total / f32(width);']],
     kind: 'scaled',
-    says: /1\/W, where W = 1000/,
+    says: /1\/1000 = 1\/W/,
   },
   {
     name: 'the accumulator holds f16',
