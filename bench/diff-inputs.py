@@ -16,6 +16,10 @@ def save_bf16(path, values):
     np.save(path, (values.view(np.uint32) >> 16).astype(np.uint16).view("V2"))
 
 
+def save_layers(path, values):
+    np.savez(path, **{f"layer.{i}": x for i, x in enumerate(np.split(values, 256))})
+
+
 def save_blocks(path, elements, size, scales, flipped):
     """Random codes under small f16 scales, as a headerless dump. One code differs where flipped."""
     blocks = np.random.default_rng(3).integers(0, 256, (2**26 // elements, size), dtype=np.uint8)
@@ -31,10 +35,14 @@ for side in ("got", "ref"):
     save_bf16(folder / f"{side}-bf16.npy", values)
     np.save(folder / f"{side}-fortran.npy", np.asfortranarray(values))
     np.save(folder / f"{side}-flat.npy", values.ravel())
-    np.savez(folder / f"{side}-layers.npz", **{f"layer.{i}": x for i, x in enumerate(np.split(values, 256))})
+    save_layers(folder / f"{side}-layers.npz", values)
     with zipfile.ZipFile(folder / f"{side}-deflated.npz", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.write(folder / f"{side}.npy", "x.npy")
     save_blocks(folder / f"{side}.q8_0", 32, 34, [0], side == "got")
     save_blocks(folder / f"{side}.q4_k", 256, 144, [0, 2], side == "got")
     np.save(folder / f"{side}-small.npy", values[:64, :64])
-np.save(folder / "got-noisy.npy", values + 0.01 * draw.standard_normal(values.shape, dtype=np.float32))
+noisy = values + 0.01 * draw.standard_normal(values.shape, dtype=np.float32)
+save_layers(folder / "got-noisy-layers.npz", noisy)
+np.save(folder / "got-rows.npy", values * np.linspace(1, 2, 8192, dtype=np.float32)[:, None])
+np.save(folder / "got-transposed.npy", np.ascontiguousarray(values.T))
+np.save(folder / "got-noisy.npy", noisy)

@@ -1,5 +1,5 @@
 // Times `kernelscope diff` beside NumPy, as whole processes, on pairs of 64M elements.
-// usage: node bench/diff.mjs [DIR] [NAME…]   DIR keeps the 9 GB of inputs between runs.
+// usage: node bench/diff.mjs [DIR] [NAME…]   DIR keeps the 11 GB of inputs between runs.
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -54,6 +54,10 @@ const CONTENDERS = {
   q4_k: [blocks('q4_k'), 1],
   failing: [diff('got-noisy.npy', 'ref.npy', '--no-causes'), 1],
   'failing, with causes': [diff('got-noisy.npy', 'ref.npy'), 1],
+  'a factor per row, with causes': [diff('got-rows.npy', 'ref.npy'), 1],
+  'transposed, with causes': [diff('got-transposed.npy', 'ref.npy'), 1],
+  '256 failing tensors': [diff('got-noisy-layers.npz', 'ref-layers.npz', '--no-causes'), 1],
+  '256 failing tensors, with causes': [diff('got-noisy-layers.npz', 'ref-layers.npz'), 1],
   deflated: [variant('-deflated.npz')],
   'inflating alone': [
     ['python3', '-c', INFLATE, file('got-deflated.npz'), file('ref-deflated.npz')],

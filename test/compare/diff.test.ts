@@ -121,6 +121,14 @@ test('among rows that drift, the largest jump is reported and explained', async 
   expect(stdout).toContain('findings on 5 more rows');
 });
 
+test('past 300 further failing rows, a note says that no causes were sought', async () => {
+  const named = (values) =>
+    Object.fromEntries(Array.from({ length: 305 }, (_, at) => [`t${at}`, values]));
+  const { findings } = await diff(named([2, 4, 6]), named([1, 2, 3]));
+  expect(findings.filter(({ kind }) => kind === 'scaled')).toHaveLength(301);
+  expect(findings.at(-1).message).toContain('4 further failing rows');
+});
+
 test('logits report whether the argmax and the top k agree', async () => {
   const ref = REF.with(91, 9).with(15, 8.9);
   const got = ref.with(91, 8.8);

@@ -10,6 +10,7 @@
 //   at        optional: texts, of which the finding's line or related line must hold one
 //   says      optional: a pattern for the message
 //   source    optional: the public report of such a fault
+//   mayHide   optional: a race that some schedules do not show in the numbers
 //   heldOut   written after the detectors were
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -96,6 +97,7 @@ export async function score(algorithm, adapter) {
         name: fault.name,
         kind: fault.kind,
         heldOut: fault.heldOut ?? false,
+        mayHide: fault.mayHide ?? false,
         rank: 1 + accusations(results[index]).findIndex((finding) => isHit(finding, fault)),
         ...summary(results[index]),
       })),

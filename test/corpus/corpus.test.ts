@@ -9,8 +9,7 @@ test('the corpus holds at least 40 faults in 10 algorithms', async () => {
 
 test.each(algorithms())('%s: each fault is named, and no twin is accused', async (algorithm) => {
   const { faults, twins } = await score(algorithm);
-  // Whether a race shows in the numbers is up to the scheduler.
-  expect(faults.filter(({ rank, kind }) => rank === 0 && kind !== 'nondeterministic')).toEqual([]);
+  expect(faults.filter(({ rank, mayHide }) => rank === 0 && !mayHide)).toEqual([]);
   expect(twins.filter(({ isClean }) => !isClean)).toEqual([]);
   expect(twins.length).toBeGreaterThan(0);
 });

@@ -306,6 +306,15 @@ describe('precision', () => {
     expect(await only(wobbled(ref), ref, { exact: true })).toMatch(/^precision: .*default limits/);
   });
 
+  test.each([256, 4096])(
+    'noise on the whole numbers up to %d is no rounding, and no region',
+    async (count) => {
+      const [whole, other] = [noise(count).map((_, at) => at + 1), noise(count, 5)];
+      const got = whole.map((value, at) => value * (1 + 1e-3 * other[at]));
+      expect(await kinds(got, whole, { shape: [count / 32, 32] })).toEqual([]);
+    },
+  );
+
   test('an error of the size of f16 is not therefore f16', async () => {
     const other = noise(4096, 2);
     expect(

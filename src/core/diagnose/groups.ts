@@ -1,4 +1,4 @@
-import type { Numbers, Probe } from './numbers';
+import type { Numbers } from './numbers';
 import { axisNouns } from './regions/text';
 import type { Sample } from './sample';
 import { test, testBest, type Support, type TestOptions } from './trial';
@@ -45,7 +45,7 @@ export function isGross({ measurement: { job, totals } }: Numbers): boolean {
 function partnersAgree(numbers: Numbers, model: Model, stride: number): boolean {
   const { got, ref, isLive, windows } = numbers.glance;
   const span = stride === 1 ? Math.min(PARTNERS, windows.lineLength) : PARTNERS;
-  return numbers.isPromising((probe: Probe) => {
+  return numbers.isPromising((probe) => {
     const index = stride === 1 ? probe.at % windows.lineLength : Math.floor(probe.at / stride);
     const first = probe.at - (index % span) * stride;
     let partner = -1;

@@ -35,7 +35,11 @@ export class Sample {
     this.isLive = new Uint8Array(length);
   }
 
-  static async of(measurement: Measurement, windows: Windows, signal?: AbortSignal) {
+  static async of(
+    measurement: Measurement,
+    windows: Windows,
+    signal?: AbortSignal,
+  ): Promise<Sample> {
     const { job, mismatches, totals } = measurement;
     const sample = new Sample(windows);
     const { ranges, pitch } = windows;

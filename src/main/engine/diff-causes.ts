@@ -1,6 +1,6 @@
 import type { Assessment } from '../../core/compare';
 import type { Pair } from '../../core/compare/pair';
-import { rowBudget } from '../../core/diagnose/budget';
+import { rowBudgets } from '../../core/diagnose/budget';
 import { commonFactorNote } from '../../core/diagnose/common-factor';
 import type { DiffResult } from '../../core/protocol/diff';
 import { limitsAsFlags } from '../../core/protocol/limits-text';
@@ -16,23 +16,24 @@ export async function diffCauses(
   signal: AbortSignal,
 ): Promise<Finding[]> {
   const assess = (pair: Pair): Promise<Assessment> => assessPair(context, pair, signal);
-  const failing = rows.filter(({ verdict }) => verdict === 'fail').length;
+  const failing = [...rows.keys()].filter((row) => pairs[row] && rows[row].verdict === 'fail');
+  const { budgets, notes } = rowBudgets(
+    failing,
+    details.map(({ row }) => row),
+  );
   const findings: Finding[] = [];
   for (const [row, { verdict }] of rows.entries()) {
-    const pair = pairs[row];
+    const [pair, budget] = [pairs[row], budgets.get(row)];
     if (pair && verdict === 'pass') {
       const { measurement } = await assess(pair);
       const message = measurement && commonFactorNote(measurement);
       if (message) findings.push({ kind: 'note', message, row });
-    } else if (pair && verdict === 'fail') {
+    } else if (pair && budget) {
       const { diagnose } = await import('../../core/diagnose');
-      const budget = rowBudget(
-        failing,
-        details.some((detail) => detail.row === row),
-      );
+
       const causes = await diagnose({ pair, assess, spell: limitsAsFlags, budget, signal });
       findings.push(...causes.map((cause) => ({ ...cause, row })));
     }
   }
-  return findings;
+  return [...findings, ...notes];
 }

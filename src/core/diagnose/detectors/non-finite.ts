@@ -2,7 +2,7 @@ import { unravel } from '../../compare/shapes';
 import { fitsF32 } from '../../compare/simd';
 import { DTYPES } from '../../dtypes';
 import { ELEMENT_STATE } from '../../protocol/detail';
-import { countOf, indexText, valueText } from '../../protocol/number-text';
+import { indexText, valueText } from '../../protocol/number-text';
 import { readValues } from '../../tensor/read';
 import { elementCount, type Tensor } from '../../tensor/tensor';
 import type { Numbers } from '../numbers';

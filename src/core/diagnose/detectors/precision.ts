@@ -58,7 +58,14 @@ function rounded(numbers: Numbers, precision: (typeof TYPES)[number], side: 'got
       : `The reference holds these values, rounded up or down to ${precision}.`;
   const isRounded = (sample: Sample): boolean =>
     sample[side].every((value, at) => sample.isLive[at] === 0 || isOnGrid(value));
-  if (!numbers.probes.every((probe) => isOnGrid(probe[side]))) return undefined;
+  const { probes } = numbers;
+  if (!probes.every((probe) => isOnGrid(probe[side]))) return undefined;
+  // Round numbers are on every grid. Rounded ones have their last bit set as often as not.
+  const odd = probes.filter(({ ref }) => steps(0, ref, Math.abs(ref)) % 2 === 1).length;
+  const isRound =
+    odd <= Math.max(0, probes.length / 2 - Math.sqrt(probes.length)) ||
+    probes.every(({ ref }) => Number.isInteger(ref));
+  if (side === 'ref' && isRound) return undefined;
   return explained(
     numbers,
     explains,

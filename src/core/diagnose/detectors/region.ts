@@ -10,6 +10,8 @@ import { offsetText } from './offset';
 
 /** A region with fewer wrong values than this is only where the largest errors happen to be. */
 const MIN_DENSITY = 0.2;
+/** Otherwise one error is everywhere, and the region is merely where it crosses the limit. */
+const MAX_OUTSIDE_ERROR = 1 / 8;
 const MAX_SHARE_FOR_ONE_INDEX = 0.9;
 const MIN_ALIKE = 3;
 /** Fewer than this fall into some region by chance, unless they fill it. */
@@ -50,7 +52,9 @@ function constantOutput({ got, isLive, windows, wrong }: Sample): Cause | undefi
   return { kind: 'note', message, standing: STANDING.partial };
 }
 
-export const region = correcting(async (numbers) => {
+export const region = correcting(async (numbers, { stage }) => {
+  // Where runs differ, what one of them got right is luck.
+  if (stage?.reruns) return undefined;
   const { job, mismatches, totals } = numbers.measurement;
   const sample = await numbers.wide();
   const { wrong, flat, isLive, windows } = sample;
@@ -66,6 +70,10 @@ export const region = correcting(async (numbers) => {
   if ((await uncorrected(numbers, sample)).passes) return undefined;
   const got = sample.got.map((value, at) => (regionHolds(place, flat[at]) ? NaN : value));
   const rest = await judge(numbers, sample, { got });
+  const inside = await judge(numbers, sample, {
+    got: sample.got.map((value, at) => (Number.isNaN(got[at]) ? value : NaN)),
+  });
+  if (!(rest.relL1 <= MAX_OUTSIDE_ERROR * inside.relL1)) return undefined;
   const likeness = likenessOf(sample);
   const share =
     wrong.length === place.size ? 'all' : `${percentText(wrong.length / place.size)} of the`;

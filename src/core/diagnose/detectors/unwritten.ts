@@ -84,7 +84,10 @@ export function extentText(
 }
 
 /** Where the elements with a mark lie. */
-export async function marked(numbers: Numbers, kind: 'unwritten' | 'readsOutput') {
+export async function marked(
+  numbers: Numbers,
+  kind: 'unwritten' | 'readsOutput',
+): Promise<{ place?: Located; text: string }> {
   const total = numbers.measurement.totals.sum[kind];
   const sample = await numbers.wide();
   const places = sample.where((at) => sample.marks[at] === MARK[kind]);

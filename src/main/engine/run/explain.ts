@@ -1,5 +1,5 @@
 import type { Pair } from '../../../core/compare/pair';
-import { rowBudget } from '../../../core/diagnose/budget';
+import { rowBudgets } from '../../../core/diagnose/budget';
 import { commonFactorNote } from '../../../core/diagnose/common-factor';
 import { limitsAsKeys } from '../../../core/protocol/limits-text';
 import type { Finding, Row } from '../../../core/protocol/result';
@@ -62,27 +62,31 @@ export async function explainRows(
   rows: readonly JudgedRow[],
 ): Promise<Finding[]> {
   const failing = rows.filter(({ row }) => row.verdict === 'fail');
-  const leading = failing.filter(({ origin }) => origin !== 'inherited').slice(0, LEADING_ROWS);
+  const isInherited = ({ origin }: JudgedRow): boolean => origin === 'inherited';
+  const ownFirst = failing.toSorted((a, b) => Number(isInherited(a)) - Number(isInherited(b)));
+  const leading = ownFirst.slice(0, LEADING_ROWS).filter((judged) => !isInherited(judged));
+  const { budgets, notes: skipped } = rowBudgets(ownFirst, leading);
   const noted = new Set<string>();
   const findings: Finding[] = [];
   for (const [index, judged] of rows.entries()) {
     const { check, row, alone, origin } = judged;
     const where = { stage: check.stage.spec.name, row: index };
+    const budget = budgets.get(judged);
     if (row.verdict === 'pass') {
       // Said once, and not again at every step.
       const key = JSON.stringify([check.place.path, row.arm]);
       const notes = noted.has(key) ? [] : await notesOn(evaluation, judged);
       if (notes.length > 0) noted.add(key);
       findings.push(...notes.map((note) => ({ ...note, ...where })));
-    } else if (row.verdict === 'fail') {
+    } else if (budget) {
       // After another failure, only the stage on reference inputs shows its own fault.
       const isolated = origin === 'introduced' && check.stage !== failing[0].check.stage && alone;
-      const isLeading = leading.includes(judged);
+
       const causes = await causesOf(
         evaluation,
         isolated || judged,
-        rowBudget(failing.length, isLeading),
-        isLeading,
+        budget,
+        leading.includes(judged),
       );
       const lead = (text: string): string =>
         isolated ? `Run alone on reference inputs: ${text[0].toLowerCase()}${text.slice(1)}` : text;
@@ -91,5 +95,5 @@ export async function explainRows(
       );
     }
   }
-  return findings;
+  return [...findings, ...skipped];
 }

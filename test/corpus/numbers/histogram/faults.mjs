@@ -15,5 +15,6 @@ export default [
       ['atomicAdd(&bins[bin], 1u)', 'atomicStore(&bins[bin], atomicLoad(&bins[bin]) + 1u)'],
     ],
     kind: 'nondeterministic',
+    mayHide: true,
   },
 ];
