@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { expect, test, type App } from './app';
-import { npy, ramp, writeFiles } from './project';
+import { npy, ramp, writeFiles, writeProject } from './project';
 
 async function expectAccessible(app: App, what: string) {
   for (const theme of ['light', 'dark'] as const) {
@@ -31,6 +31,12 @@ test('axe finds nothing in any screen, light or dark', async ({ launch, scratch 
 
   await app.page.keyboard.press('ControlOrMeta+E');
   await expectAccessible(app, 'the gallery');
+
+  await app.drop(writeProject(scratch)['scale.case.yaml']);
+  await expect(app.editor.locator('.text-inactive').first()).toBeVisible();
+  await app.edit('doubled(', 'tripled(');
+  await app.expectVerdict('error');
+  await expectAccessible(app, 'stale rows, an error and an inactive branch');
 
   writeFiles(scratch, { 'a/x.npy': npy(ramp(64)), 'b/x.npy': npy(ramp(64, (x) => -x)) });
   await app.drop(join(scratch, 'a'), join(scratch, 'b'));

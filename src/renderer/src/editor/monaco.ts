@@ -77,6 +77,9 @@ export const EDITOR_OPTIONS = {
   overviewRulerBorder: false,
   fixedOverflowWidgets: true,
   wordWrap: 'on',
+  // Monaco would also break after a dot, which splits a number in two.
+  wordWrapBreakAfterCharacters: ' \t,;',
+  wordWrapBreakBeforeCharacters: '',
   wrappingIndent: 'deepIndent',
   links: false,
   dropIntoEditor: { enabled: false },

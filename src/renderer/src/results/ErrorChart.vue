@@ -138,7 +138,14 @@ const option = computed<EChartsOption>(() => {
     symbolSize: [40, 1],
     color: muted,
     lineStyle: { type: 'dashed', width: 1 },
-    endLabel: { show: true, formatter: 'limit', color: muted, fontSize: 11, distance: 4 },
+    endLabel: {
+      show: true,
+      formatter: 'limit',
+      color: muted,
+      fontSize: 11,
+      distance: 4,
+      verticalAlign: 'bottom',
+    },
     data: own.map((index) => [placeOf(index), table.rows[index].limit.relL1 || null]),
     markLine: marked && {
       symbol: 'none',

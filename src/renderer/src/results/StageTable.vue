@@ -26,6 +26,8 @@ const nameWidth = computed(() => {
   return { flexBasis: `${lengths.reduce((a, b) => Math.max(a, b), 0) * CHARACTER_PX}px` };
 });
 
+const hasOrigins = computed(() => table.rows.some(({ origin }) => origin !== null));
+
 const widthOf = ({ widthPx }: Column) => ({ width: `${widthPx}px` });
 
 function cellsOf(index: number) {
@@ -42,6 +44,7 @@ function cellsOf(index: number) {
     grid
     label="Stages"
     data-first-focus
+    :class="{ 'has-origins': hasOrigins }"
     :items="table.shownIndices"
     @activate="table.select($event)"
     @keydown.left.exact.prevent="table.moveStep(-1)"
@@ -127,8 +130,14 @@ function cellsOf(index: number) {
   width: 70px;
   font-size: 12px;
 }
+/* The room for an origin is kept, so that columns stay put, unless long names need it. */
 .flag.origins {
-  width: 106px;
+  flex: 0 100 106px;
+  width: 62px;
+  min-width: 62px;
+}
+.has-origins .flag.origins {
+  min-width: 106px;
 }
 .figure {
   flex: 1 0 auto;

@@ -68,7 +68,7 @@ start().catch(showError);
                 :key="String(resultsBelow)"
                 :label="resultsBelow ? 'Table width' : 'Table size'"
                 :direction="resultsBelow ? 'horizontal' : 'vertical'"
-                :first-percent="resultsBelow ? 52 : 36"
+                :first-percent="resultsBelow ? 56 : 36"
               >
                 <template #first><TablePane data-pane="table" /></template>
                 <template #second><DetailPane data-pane="detail" /></template>

@@ -1,11 +1,12 @@
 import { InputError } from '../../../core/errors';
 import { desktop } from '../bridge';
-import { showError } from './dialogs';
+import { currentPick, showError } from './dialogs';
 import { contributed, inOrder } from './feature';
 
 /** Offers the files to each feature's opener in turn. Those up to `afterOrder` are passed over. */
 export async function openPaths(paths: string[], afterOrder = -Infinity): Promise<void> {
   if (paths.length === 0) return;
+  currentPick.value?.answer();
   try {
     const entries = await desktop.describePaths(paths);
     const missing = entries.find(({ kind }) => kind === 'missing');

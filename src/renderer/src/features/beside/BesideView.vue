@@ -35,6 +35,7 @@ let editor: monaco.editor.IStandaloneDiffEditor | undefined;
 onMounted(() => {
   const diff = monaco.editor.createDiffEditor(host.value as HTMLElement, {
     ...EDITOR_OPTIONS,
+    lineDecorationsWidth: 14,
     originalEditable: true,
     useInlineViewWhenSpaceIsLimited: false,
     enableSplitViewResizing: false,

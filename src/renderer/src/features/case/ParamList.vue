@@ -61,7 +61,10 @@ function set(name: string, text: string): void {
   gap: 2px;
 }
 input {
-  width: 50%;
+  field-sizing: content;
+  min-width: 52px;
+  max-width: 65%;
+  text-overflow: ellipsis;
   min-height: 22px;
   padding: 0 5px;
   text-align: right;

@@ -25,7 +25,7 @@ const STATE_WORDS: Partial<Record<ElementState, string>> = {
 };
 
 const { height } = useWindowSize();
-const shownRows = computed(() => (height.value < 1000 ? 4 : 7));
+const shownRows = computed(() => Math.max(3, Math.floor((height.value - 500) / 90)));
 
 const picked = useQuery(() => {
   const flat = table.selectedElement;

@@ -67,7 +67,13 @@ export default function wgslEditing(): Feature {
     decorations: [
       () =>
         [...inactiveLines()].flatMap(([file, ranges]) =>
-          ranges.map(([line, endLine]) => ({ file, line, endLine, textClass: 'text-inactive' })),
+          ranges.map(([line, endLine]) => ({
+            file,
+            line,
+            endLine,
+            textClass: 'text-inactive',
+            lineClass: 'line-inactive',
+          })),
         ),
     ],
     statusItems: [CursorStatus],
