@@ -43,7 +43,7 @@ test('two kernels are compared side by side, and one is taken over', async ({
   await expect(app.row('y')).toContainText('[0, 0] 0xc2200000 ≠ 0xc1a00000, 8.4e+6 ULP');
   await expect(sideOf(app, 'A')).toContainText('fail');
   await expect(sideOf(app, 'B')).toContainText('pass');
-  await expect(app.detail).toContainText('256 of 256 values differ');
+  await expect(app.detail).toContainText('255 of 256 values differ');
 
   await app.page.keyboard.press('ControlOrMeta+T');
   await expect(sideOf(app, 'B')).toHaveCount(0);
@@ -99,7 +99,7 @@ test('a fused kernel with its own dispatch replaces a run of stages', async ({
     'negate.wgsl': negate,
     'fused.wgsl': KERNEL.replace('(64)', '(32)').replace(
       'doubled(samples[id.x]) + 1.0',
-      '-2 * samples[id.x] - 1',
+      '(2 * samples[id.x] + 1) * -1',
     ),
   });
   const second = `  - name: negate

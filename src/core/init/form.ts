@@ -52,7 +52,7 @@ function fieldOf(draft: Draft, line: Line): FormField {
     control,
     options: options?.map((option) => ({
       ...option,
-      text: typedText(option.text, control === 'list'),
+      text: option.text && typedText(option.text, control === 'list'),
     })),
     state: isMissing ? 'missing' : present,
     text,

@@ -7,6 +7,8 @@ export interface Line extends Pick<FormField, 'path' | 'section' | 'label' | 'ab
   value?: unknown;
   /** Set for a guess: its reason. For what is missing: what belongs here. */
   note?: string;
+  /** The user may take it out. */
+  isOptional?: boolean;
   /** Written only into a new case. */
   atFirst?: boolean;
   /** The tensor whose type the form shows beside it. */

@@ -23,13 +23,17 @@ const orMissing = (
   guess ? { value: guess.value, note: guess.reason } : missing(note);
 
 function operandsOf(draft: Draft, { ports, matches }: Reading): Operands {
+  const like = ports.map(({ variable }) => matches.before.get(variable)?.type).find(Boolean);
   const operands = (isOutput: boolean): Operand[] =>
     ports.flatMap(({ variable, reads, writes, byNameOnly }) => {
       const tensor = draft.tensorOf(variable);
       const before = matches.before.get(variable);
       const plays = isOutput ? writes : !writes || (reads && before);
       if (tensor === undefined || byNameOnly || !plays) return [];
-      const type = (before ?? matches.after.get(variable))?.type ?? draft.typeOf(tensor);
+      const type =
+        (before ?? matches.after.get(variable))?.type ??
+        draft.typeOf(tensor) ??
+        (writes ? like : undefined);
       return type ? { variable, tensor, dtype: type.dtype, shape: type.shape } : [];
     });
   return { inputs: operands(false), outputs: operands(true) };

@@ -33,7 +33,7 @@ export function applyEdit(draft: Draft, lines: Line[], values: FormEdit['values'
       if (text) yaml.set([...path.slice(0, -1), text], true);
       if (text) yaml.delete(path);
     } else if (text?.trim() === '') {
-      if (line.value === undefined || line.atFirst) yaml.delete(path);
+      if (line.value === undefined || line.atFirst || line.isOptional) yaml.delete(path);
       else write(draft, { ...line, value: MISSING, note: line.about ?? line.label });
     } else {
       if (text !== undefined)

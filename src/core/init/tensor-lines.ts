@@ -86,7 +86,8 @@ function outputProposal(
 export function tensorLines(draft: Draft, dumps: Dump[], ports: Port[], matches: Matches): Line[] {
   const hasInput = ports.some(({ writes, byNameOnly }) => !writes && !byNameOnly);
   const firstInput = ports.map(({ variable }) => matches.before.get(variable)?.type).find(Boolean);
-  const isChecked = ports.some(({ variable }) => matches.after.has(variable));
+  const rows = draft.loaded.spec.stages.flatMap(({ expect = {} }) => Object.values(expect));
+  const checksAnything = matches.after.size > 0 || rows.some((row) => Object.keys(row).length > 0);
   return ports.flatMap((port): Line[] => {
     const { variable, layout, reads, writes, byNameOnly } = port;
     const tensor = draft.tensorOf(variable);
@@ -113,19 +114,22 @@ export function tensorLines(draft: Draft, dumps: Dump[], ports: Port[], matches:
     if (!writes) return [{ ...line('before', 'input'), ...contents() }];
     const reference = (): Pick<Line, 'value' | 'note'> => {
       if (after !== undefined) return after ? proposalOf(after) : {};
-      // Scratch needs none, once the case has declared it and checks something else.
-      const isScratch =
-        isChecked &&
-        draft.yaml.source(pathOf(draft, tensor, 'after')) === undefined &&
-        sourceOf(draft, tensor, 'before');
-      return isScratch ? {} : missing('a dump of what it must hold, or { shader: other.wgsl }');
+      const isDeclared = sourceOf(draft, tensor, 'before') !== undefined;
+      const isAsked = draft.yaml.source(pathOf(draft, tensor, 'after')) !== undefined;
+      if (checksAnything && isDeclared && !isAsked) return {};
+      return missing('a dump of what it must hold, or { shader: other.wgsl }');
     };
+    const checked = { ...line('after', 'reference'), ...reference() };
+    if (checksAnything && after === undefined) {
+      checked.isOptional = true;
+      checked.options?.push({ label: 'None: it is scratch', text: '' });
+    }
     return [
       {
         ...line('before', before === undefined && !needsContents ? 'output' : 'before'),
         ...contents(),
       },
-      { ...line('after', 'reference'), ...reference() },
+      checked,
     ];
   });
 }

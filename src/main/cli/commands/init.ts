@@ -56,7 +56,7 @@ function initText(path: string, fields: FormField[], { unusedDumps }: CaseForm):
   const file = displayPath(path);
   const next =
     count > 0
-      ? `Fill in the ${countOf(count, 'line')} marked ???, then run it.`
+      ? `Fill in ${countOf(count, 'line')} marked ???, then run it.`
       : 'It is ready to run.';
   const unused =
     unusedDumps.length > 0

@@ -15,8 +15,6 @@ import { splitReference } from '../files';
 import { EngineHost } from '../run/host';
 import { dumpsAtHand, pathFromCase } from './dumps';
 
-const HEADING = '# Fill in what is marked as missing, and check what is marked as a guess.';
-
 export function casePathFor(kernel: string): string {
   const { dir, name } = parse(kernel);
   return join(dir, `${name}.case.yaml`);
@@ -25,7 +23,7 @@ export function casePathFor(kernel: string): string {
 function skeleton({ kernel, defines = {}, entry, include = [] }: InitRequest): string {
   const path = casePathFor(kernel);
   const stage = `  - name: ${flowText(parse(kernel).name)}\n    shader: ${flowText(parse(kernel).base)}`;
-  const yaml = new YamlText(`${HEADING}\nversion: 1\nstages:\n${stage}\n`, CASE_KEY_ORDER);
+  const yaml = new YamlText(`version: 1\nstages:\n${stage}\n`, CASE_KEY_ORDER);
   if (entry !== undefined) yaml.set(['stages', 0, 'entry'], entry);
   if (include.length > 0)
     yaml.set(

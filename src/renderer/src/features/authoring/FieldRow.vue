@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { Check } from '@lucide/vue';
 import { computed, ref, useId, watch } from 'vue';
 import type { FormField } from '../../../../core/protocol/authoring';
 import { visible } from '../../format';
@@ -62,7 +61,7 @@ function pick({ target }: Event): void {
       <input
         :id="id"
         v-model="typed"
-        class="mono grow"
+        class="mono"
         spellcheck="false"
         :aria-invalid="field.state === 'missing' || error !== ''"
         :placeholder="field.note === field.about ? '' : visible(field.note ?? '')"
@@ -83,12 +82,12 @@ function pick({ target }: Event): void {
     <button
       v-if="field.state === 'guess'"
       type="button"
-      class="quiet mark"
+      class="link mark"
       :title="`A guess: ${visible(field.note ?? '')}. Click to confirm it.`"
       :aria-label="`Confirm the guess for ${name}`"
       @click="set()"
     >
-      <span class="tone-warn">guess</span> <Check aria-hidden="true" />
+      <span class="tone-warn">guess</span> confirm
     </button>
     <span v-else class="mark tone-fail">{{ field.state === 'missing' ? 'missing' : '' }}</span>
     <p v-if="error" class="under tone-fail note" role="alert">{{ visible(error) }}</p>
@@ -101,7 +100,7 @@ function pick({ target }: Event): void {
 <style scoped>
 .row {
   display: grid;
-  grid-template-columns: minmax(120px, 2fr) minmax(0, 5fr) 64px;
+  grid-template-columns: minmax(120px, 2fr) minmax(0, 5fr) 88px;
   align-items: center;
   gap: 0 8px;
   padding: 2px 0;
@@ -113,6 +112,10 @@ function pick({ target }: Event): void {
   display: flex;
   gap: 2px;
 }
+.control input {
+  flex: 1;
+  min-width: 0;
+}
 .options {
   flex: none;
   width: 22px;
@@ -123,9 +126,11 @@ function pick({ target }: Event): void {
   border-color: var(--warn);
 }
 .mark {
-  gap: 3px;
-  padding: 0 5px;
+  gap: 6px;
   font-size: 12px;
+}
+button.mark:hover {
+  text-decoration: none;
 }
 .under {
   grid-column: 2 / -1;

@@ -23,7 +23,7 @@ function schemaFindings(path: string, text: string): Finding[] {
 }
 
 /** Completes, explains and validates cases and layouts by their schemas. */
-export default function yamlLanguage({ monaco }: EditorContext): void {
+export default function yamlLanguage({ monaco, editor }: EditorContext): void {
   const run = useRunStore();
   const documents = useDocumentStore();
 
@@ -35,6 +35,8 @@ export default function yamlLanguage({ monaco }: EditorContext): void {
   const variablesOf: Names = (stage) =>
     run.outline?.stages.at(stage)?.kernels.flatMap(({ bindings }) => Object.keys(bindings)) ?? [];
 
+  // A key that is half typed counts as a string.
+  editor.updateOptions({ quickSuggestions: { other: 'on', strings: 'on' } });
   monaco.languages.registerCompletionItemProvider('yaml', {
     provideCompletionItems(model, position) {
       const schema = schemaOf(model);

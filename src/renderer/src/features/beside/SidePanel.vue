@@ -41,7 +41,9 @@ const selected = computed(() => {
 const evidence = useQuery(async () => {
   const { address, comparison } = selected.value;
   const detail = address && (await engine.rowDetail(address));
-  return address && detail && { address, detail, comparison };
+  // No limit is set between the sides, so none is to be suggested.
+  const limits = subject.value === 'between' && { smallestLimits: [] };
+  return address && detail && { address, detail: { ...detail, ...limits }, comparison };
 });
 </script>
 
