@@ -5,6 +5,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createJiti } from 'jiti';
 import { isOnPath, say, succeeds } from './commands.js';
+import { installSshServer, prepareSshServer, sshServer } from './ssh-server.js';
 import { SystemPackages } from './system-packages.js';
 
 const jiti = createJiti(import.meta.url);
@@ -131,6 +132,20 @@ function provideDisplay() {
   return 'The tests need Xvfb, a virtual display.';
 }
 
+function provideSsh() {
+  if (!isLinux) return;
+  const hasClient = meet(
+    () => isOnPath('ssh'),
+    () => system.install('openssh-client'),
+  );
+  const hasServer = meet(
+    () => sshServer(host) !== undefined,
+    () => installSshServer(host),
+  );
+  if (hasClient && hasServer) return prepareSshServer(host);
+  return `The tests need ssh and sshd. Install OpenSSH, or ${MICROMAMBA}.`;
+}
+
 /** Installs what it may, and returns a sentence for each thing that is still missing. */
 export function prepareMachine({ forTests }) {
   const hasDisplay = !isLinux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
@@ -138,7 +153,7 @@ export function prepareMachine({ forTests }) {
   // With no display the table goes to the terminal, so a missing window stops nothing.
   if (!hasDisplay && !forTests && host.isRoot) provideWindow();
   const needs = forTests
-    ? [provideWindow, provideDisplay, provideLavapipe, provideSwiftShader]
+    ? [provideWindow, provideDisplay, provideLavapipe, provideSwiftShader, provideSsh]
     : [...(hasDisplay ? [provideWindow] : []), provideAdapter];
   const missing = needs.flatMap((provide) => provide() ?? []);
   if (missing.length === 0 || !system.command) return missing;

@@ -67,7 +67,7 @@ function withFiles({ spec, root }: CaseDocument, files: Record<string, string>):
   return { ...spec, tensors, captures };
 }
 
-function sourcesIn(spec: CaseSpec): SourceSpec[] {
+export function sourcesIn(spec: CaseSpec): SourceSpec[] {
   const changes = [spec.arms, spec.rivals, spec.refusals].flatMap((group) =>
     Object.values<Pick<CaseSpec, 'tensors'>>(group ?? {}),
   );

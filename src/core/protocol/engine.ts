@@ -6,6 +6,7 @@ import type { CaptureApi } from './capture';
 import type { DetailApi } from './detail';
 import type { DiffApi } from './diff';
 import type { ProbeApi } from './probe';
+import type { ProvenanceApi } from './provenance';
 import type { RunApi } from './run';
 import type { SanitizerApi } from './sanitizer';
 
@@ -19,6 +20,7 @@ export interface Engine
     AuthoringApi,
     BesideApi,
     DetailApi,
+    ProvenanceApi,
     DiffApi,
     CaptureApi,
     SanitizerApi,

@@ -153,3 +153,6 @@ export const errorResult = (findings: Finding[]): Result => ({
   firstFailure: null,
   findings,
 });
+
+export const worstVerdict = (verdicts: readonly Result['verdict'][]): Result['verdict'] =>
+  (['error', 'fail'] as const).find((worst) => verdicts.includes(worst)) ?? 'pass';

@@ -33,6 +33,8 @@ export interface Variant {
 }
 
 export interface AdapterSetting {
+  /** Another machine, as `ssh` knows it. */
+  host?: string;
   /** Part of an adapter's name, or `lavapipe`, `swiftshader` or `gpu`. Unset: the fastest. */
   name?: string;
   /** Turns off bounds clamping and workgroup zeroing. */
@@ -132,9 +134,13 @@ export interface RunApi {
   run(request: RunRequest): Promise<RunReport>;
   /** Ends the work of one lane, or of all, even in the middle of an endless shader. */
   stop(lane?: string): Promise<void>;
+  /** Reads the case, its files' headers and its kernels, with no GPU and no module code. */
+  checkFixtures(request: RunRequest): Promise<Result>;
   shippedCases(): Promise<ShippedCase[]>;
   /** Finds the shipped case whose layouts fit these files. */
   fitCaptures(paths: string[]): Promise<{ case: string; variant: Variant }>;
   /** Fastest first. Where there is none, the findings say what to install. */
-  adapters(): Promise<{ adapters: AdapterDetails[]; findings: Finding[] }>;
+  adapters(where?: {
+    adapter: AdapterSetting;
+  }): Promise<{ adapters: AdapterDetails[]; findings: Finding[] }>;
 }

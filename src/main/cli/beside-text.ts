@@ -1,8 +1,9 @@
 import { betweenText, type SidesReport } from '../../core/protocol/beside';
 import { figureText } from '../../core/protocol/number-text';
 import type { Finding, Result, Row } from '../../core/protocol/result';
+import { rowNamer } from '../../core/report/row-name';
 import { findingText } from './findings-text';
-import { FLAGS, resultRemarks, rowNamer, verdictLine } from './result-text';
+import { FLAGS, resultRemarks, verdictLine } from './result-text';
 import { tableText, type Column } from './table-text';
 
 function sideColumn(title: string, rowAt: (index: number) => Row | undefined): Column<number> {

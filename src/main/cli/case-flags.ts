@@ -1,8 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import type { RemoteFlags } from './remote-flag';
 import type { Shard } from '../../core/protocol/shard';
 
 /** What every command that runs a case takes. */
-export interface CaseFlags {
+export interface CaseFlags extends RemoteFlags {
   set?: Record<string, string>;
   tensor?: Record<string, string>;
   adapter?: string;

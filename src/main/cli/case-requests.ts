@@ -1,19 +1,17 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../core/errors';
 import type { RunRequest, Variant } from '../../core/protocol/run';
+import { absoluteReference } from '../engine/absolute-reference';
 import type { EngineContext } from '../engine/context';
 import { onFile } from '../engine/file-source';
-import { caseFilesIn, fitCaptures } from '../engine/run/shipped';
+import { runApi } from '../engine/run';
+import { caseFilesIn } from '../engine/run/shipped';
 import type { CaseFlags } from './case-flags';
+import { engineFor } from './remote-flag';
 
-export const isFolder = (path: string): boolean => onFile(path, () => statSync(path)).isDirectory();
-
-/** Keeps what follows a '#', which is a tensor's name and no path. */
-export function absoluteReference(reference: string): string {
-  const [file, ...name] = reference.split('#');
-  return [resolve(file), ...name].join('#');
-}
+export const isFolder = (path: string): boolean =>
+  onFile(path, () => statSync(path, { throwIfNoEntry: false }))?.isDirectory() ?? false;
 
 export function caseRequest(path: string, flags: CaseFlags, found: Variant = {}): RunRequest {
   const tensors = Object.entries(flags.tensor ?? {}).map(
@@ -51,13 +49,11 @@ export async function caseRequests(
   if (captures.length < operands.length) {
     throw new InputError({
       file: captures[0],
-      problem: 'it is no case',
+      problem: existsSync(captures[0]) ? 'it is no case' : 'no such file or folder',
       remedy: 'To give a case other files, use --tensor NAME=FILE.',
     });
   }
-  const fitted = await fitCaptures(
-    context,
-    captures.map((path) => resolve(path)),
-  );
+  const engine = await engineFor(context, flags, runApi);
+  const fitted = await engine.fitCaptures(captures.map((path) => resolve(path)));
   return [{ path: fitted.case, request: caseRequest(fitted.case, flags, fitted.variant) }];
 }

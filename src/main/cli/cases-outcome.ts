@@ -1,7 +1,8 @@
 import { challengeTally } from '../../core/protocol/challenge-text';
 import { countOf } from '../../core/protocol/number-text';
-import type { Result } from '../../core/protocol/result';
+import { worstVerdict, type Result } from '../../core/protocol/result';
 import type { CaseOutline } from '../../core/protocol/run';
+import type { ReportSection } from '../../core/report';
 import { EXIT_CODES, type Outcome } from './command';
 import { displayPath, findingText } from './findings-text';
 import { resultText } from './result-text';
@@ -12,6 +13,8 @@ export interface CaseResult {
   result: Result;
   /** Unset where only the files were checked. */
   outline?: CaseOutline;
+  /** Set where a report is to be written. */
+  section?: ReportSection;
 }
 
 const caseText = ({ result, outline }: CaseResult): string =>
@@ -42,13 +45,11 @@ function severalText(cases: readonly CaseResult[]): string {
 
 /** `asList` keeps the JSON of a folder in one shape, however few cases it holds. */
 export function casesOutcome(cases: readonly CaseResult[], asList: boolean): Outcome {
-  const verdict =
-    (['error', 'fail'] as const).find((worst) =>
-      cases.some(({ result }) => result.verdict === worst),
-    ) ?? 'pass';
+  const verdict = worstVerdict(cases.map(({ result }) => result.verdict));
   const list = cases.map(({ path, result }) => ({ ...result, case: path }));
   return {
     exitCode: EXIT_CODES[verdict],
+    sections: cases.flatMap(({ section }) => section ?? []),
     json: asList ? { version: 1, verdict, cases: list } : cases[0].result,
     text: () => (cases.length === 1 ? caseText(cases[0]) : severalText(cases)),
   };

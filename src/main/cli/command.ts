@@ -1,4 +1,7 @@
+import type { Finding } from '../../core/protocol/result';
+import type { ReportSection } from '../../core/report';
 import type { EngineContext } from '../engine/context';
+import type { Suite } from './junit';
 
 /** 0 passed, 1 failed or vacuous, 2 could not run. */
 export type ExitCode = 0 | 1 | 2;
@@ -10,6 +13,12 @@ export interface Outcome {
   exitCode: ExitCode;
   json: unknown;
   text(): string | Promise<string>;
+  /** For `--html` and `--junit`. */
+  sections?: ReportSection[];
+  /** For `--junit`, where the tests are not rows. */
+  suites?: Suite[];
+  /** Set where the command ended before it had a result. */
+  errors?: Finding[];
 }
 
 export type CommandAction<Options> = (

@@ -6,6 +6,7 @@ import { VERSION } from '../engine/installation';
 import { EXIT_CODES, type CommandAction, type ExitCode, type Outcome } from './command';
 import { findingText } from './findings-text';
 import { ProgressLine } from './progress';
+import { wantsReport, type ReportFlags } from './report-flags';
 
 /** Adds one command. Its action is loaded only when it is the one that runs. */
 export type DefineCommand = <Options>(
@@ -25,6 +26,7 @@ function failure(error: unknown): Outcome {
   return {
     exitCode: EXIT_CODES.error,
     json: errorResult(findings),
+    errors: findings,
     text: () => findings.map(findingText).join('\n'),
   };
 }
@@ -52,8 +54,13 @@ export async function runProgram(words: string[]): Promise<ExitCode> {
       .command(name, { isDefault: name === 'open' })
       .option('--json', 'print one JSON document on standard output, for errors too')
       .action(async function () {
+        const flags = this.opts<ReportFlags>();
+        const reports = wantsReport(flags) ? await import('./reports') : undefined;
+        reports?.beginReports(flags);
         const { default: action } = await load();
-        outcome = await action(context, this.args, this.opts() as Parameters<typeof action>[2]);
+        const options = flags as Parameters<typeof action>[2];
+        outcome = await action(context, this.args, options).catch(failure);
+        reports?.writeReports(flags, outcome);
       });
   for (const declare of Object.values(DECLARATIONS)) declare(define);
 

@@ -10,6 +10,7 @@ import {
   type RowName,
   type RowVerdict,
 } from '../../core/protocol/result';
+import { rowNamer } from '../../core/report/row-name';
 import { challengesText } from './challenges-text';
 import { findingText } from './findings-text';
 import { plainText } from './plain-text';
@@ -37,20 +38,6 @@ export const FLAGS: Record<RowVerdict, { text: string; paint: (text: string) => 
 
 /** Rows beyond these keep their reasons in the JSON. */
 const MAX_REASONS = 5;
-
-/** `gate at token 3`, with no more parts than tell the row from the others. */
-export function rowNamer(
-  { rows }: Result,
-  stepName = 'step',
-): (row: RowName & Pick<Row, 'challenge'>) => string {
-  const hasSteps = rows.some(({ step }) => step > 0);
-  return ({ stage, tensor, step, arm, challenge }) => {
-    if (challenge) return plainText(`the ${challenge.kind} "${tensor}"`);
-    const name = stage === null || stage === tensor ? tensor : `${tensor} of stage ${stage}`;
-    const when = hasSteps ? ` at ${stepName} ${step}` : '';
-    return plainText(`${name}${when}${arm === undefined ? '' : ` in arm ${arm}`}`);
-  };
-}
 
 function rowsTable({ rows }: Result, { stepName = 'step', columns = [] }: ResultTextOptions) {
   const hasSteps = rows.some(({ step }) => step > 0);

@@ -3,6 +3,7 @@ import type { EngineContext } from '../engine/context';
 import type { CaseResult } from './cases-outcome';
 import type { Outcome } from './command';
 import { print } from './program';
+import { wantsReport, type ReportFlags } from './report-flags';
 
 /** Editors save in several writes. */
 const SETTLE_MS = 15;
@@ -12,7 +13,7 @@ const WATCHER_THROTTLE_MS = 50;
 interface Watched {
   run: () => Promise<CaseResult[]>;
   outcome: (cases: CaseResult[]) => Outcome;
-  json: boolean;
+  flags: ReportFlags & { json?: boolean };
 }
 
 const filesOf = (cases: readonly CaseResult[]): string[] =>
@@ -23,8 +24,9 @@ const filesOf = (cases: readonly CaseResult[]): string[] =>
 /** Prints a report now and after each change, until the user interrupts. */
 export async function watchCases(
   context: EngineContext,
-  { run, outcome, json }: Watched,
+  { run, outcome, flags }: Watched,
 ): Promise<Outcome> {
+  const { json = false } = flags;
   const watcher = watch([], { ignoreInitial: true });
   const watched = new Set<string>();
   let changes = 0;
@@ -49,6 +51,7 @@ export async function watchCases(
     const state = JSON.stringify([seen, latest.json]);
     if (state !== shown) {
       if (process.stdout.isTTY && !json) console.clear();
+      if (wantsReport(flags)) (await import('./reports')).writeReports(flags, latest);
       await print(latest, json);
       console.error(
         `Ran in ${Math.round(performance.now() - startedAt)} ms. Watching ${watched.size} files; Ctrl+C ends it.`,

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Progress } from '../../core/protocol/engine';
 import { EngineClient } from '../engine/client';
 import { entryPath } from '../engine/installation';
+import { hostsIn } from '../engine/remote/plain-data';
 import type { MainWindow } from './main-window';
 import type { Permissions } from './permissions';
 
@@ -40,6 +41,10 @@ export class EngineHost {
   call(name: string, args: unknown[]): Promise<unknown> {
     if (!/^[a-z]\w*$/.test(name) || name in Object.prototype)
       throw new Error(`The engine has no method "${name}".`);
+    const { remoteHosts } = this.permissions.settings.values;
+    const stranger = hostsIn(args).find((host) => !remoteHosts.includes(host));
+    if (stranger !== undefined)
+      return this.permissions.confirmHost(stranger).then(() => this.call(name, args));
     this.#decideTrust(args);
     const answer = (this.#client.engine as unknown as Record<string, Method>)[name](...args);
     return name === 'stop' && args.length === 0 ? this.#enforceStop(answer) : answer;

@@ -1,12 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { PathEntry } from '../../core/protocol/desktop';
 import { PACKAGE_ROOT } from '../engine/installation';
-
-export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== '..' && !isAbsolute(route);
-}
+import { isInside } from '../engine/is-inside';
 
 /** Where a write would land: links are followed, also above a file that does not exist yet. */
 export function realPath(path: string): string {

@@ -1,8 +1,10 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { InputError } from '../../core/errors';
 import { plainText } from '../../core/plain-text';
 import { PACKAGE_ROOT } from '../engine/installation';
+import { isInside } from '../engine/is-inside';
 import type { MainWindow } from './main-window';
-import { describePath, isInside, realPath } from './paths';
+import { describePath, realPath } from './paths';
 import type { Settings } from './settings';
 
 const RECENT_ENTRIES = 12;
@@ -19,6 +21,7 @@ const trustFolderOf = (casePath: string): string => dirname(resolve(casePath));
 /** What the user has allowed, by opening a file or by answering. The page has no say in it. */
 export class Permissions {
   readonly #openedFolders = new Set<string>();
+  readonly #hostQuestions = new Map<string, Promise<boolean>>();
   readonly #writableFiles = new Set<string>();
 
   constructor(
@@ -79,6 +82,23 @@ export class Permissions {
   trust(casePath: string): Promise<void> {
     const folders = new Set(this.settings.values.trustedFolders).add(trustFolderOf(casePath));
     return this.settings.update({ trustedFolders: [...folders] });
+  }
+
+  /** The page may not send files to a machine on its own word. */
+  async confirmHost(host: string): Promise<void> {
+    const { remoteHosts } = this.settings.values;
+    const asking =
+      this.#hostQuestions.get(host) ??
+      this.window
+        .confirm(
+          `Run on ${plainText(host)}?`,
+          'Kernelscope connects with ssh, and copies the files of each case that you run to that machine.',
+          'Connect',
+        )
+        .finally(() => this.#hostQuestions.delete(host));
+    this.#hostQuestions.set(host, asking);
+    if (!(await asking)) throw new InputError({ problem: `You have not allowed ${host}` });
+    await this.settings.update({ remoteHosts: [...new Set(remoteHosts).add(host)] });
   }
 
   #isOpenedSource(real: string): boolean {

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { app, protocol, session } from 'electron';
 import { PACKAGE_ROOT } from '../engine/installation';
-import { isInside } from './paths';
+import { isInside } from '../engine/is-inside';
 
 export const PAGE_ORIGIN = 'app://kernelscope';
 

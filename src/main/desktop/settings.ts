@@ -7,6 +7,7 @@ interface Values {
   maximized: boolean;
   recent: string[][];
   trustedFolders: string[];
+  remoteHosts: string[];
   /** The page's own state. Nothing here grants it anything. */
   workspace: Record<string, unknown>;
 }
@@ -17,6 +18,7 @@ const DEFAULTS: Values = {
   maximized: false,
   recent: [],
   trustedFolders: [],
+  remoteHosts: [],
   workspace: {},
 };
 

@@ -6,6 +6,7 @@ import type { DiffReport, DiffRequest, DiffRow } from '../../core/protocol/diff'
 import type { Finding } from '../../core/protocol/result';
 import { elementCount, type Tensor } from '../../core/tensor/tensor';
 import type { EngineContext } from './context';
+import type { FileSource } from './file-source';
 import { Files, splitReference, type OpenCapture } from './files';
 
 export type PlannedRow = { names: Pick<DiffRow, 'tensor' | 'refTensor'> } & (
@@ -18,6 +19,7 @@ export interface DiffPlan {
   findings: Finding[];
   order: DiffReport['order'];
   shards: string[];
+  files?: FileSource[];
 }
 
 interface OpenSide extends Side {
@@ -82,5 +84,11 @@ export async function planDiff(context: EngineContext, request: DiffRequest): Pr
     .filter(({ format }) => format !== 'folder')
     .flatMap(({ tensors }) => tensors.flatMap(({ source }) => source.region?.path ?? []));
   const order = isRecorded ? 'recorded' : 'natural';
-  return { rows, findings, order, shards: [...new Set(shards)] };
+  return {
+    rows,
+    findings,
+    order,
+    shards: [...new Set(shards)],
+    files: captures.flatMap(({ sources }) => sources),
+  };
 }

@@ -108,14 +108,14 @@ async function diffFiles(
   if (!(Number.isInteger(topK) && topK > 0)) {
     throw new InputError({ place: 'top-k', expected: 'a whole number from 1', found: `${topK}` });
   }
-  const { rows, findings, order, shards } = await plan(context, request);
+  const { rows, findings, order, shards, files = [] } = await plan(context, request);
   const judged = await judgeRows(context, rows, request, signal);
   const result = await summarize(judged, findings);
   const pairs = rows.map(({ pair }) => pair);
   if (request.causes ?? true)
     result.findings = findings.concat(await diffCauses(context, result, pairs, signal));
   signal.throwIfAborted();
-  return { runId: context.results.keep(pairs), result, order, shards };
+  return { runId: context.results.keep(pairs, { files }), result, order, shards };
 }
 
 /** `plan` finds the pairs, by default in the files that the request names. */

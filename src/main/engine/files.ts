@@ -18,6 +18,8 @@ export type { OpenOptions };
 export interface OpenCapture extends Capture {
   /** Equal for two tensors exactly where they are the same stored data, however it was reached. */
   identity(tensor: Tensor): string;
+  /** Every file that was opened for it. */
+  sources: FileSource[];
 }
 
 const KEPT_LISTING_BYTES = 256 * 2 ** 20;
@@ -59,25 +61,30 @@ export class Files implements Service {
   /** Opens a file or a folder. Headers are read again only where a file has changed. */
   async open(given: string, options: OpenOptions = {}): Promise<OpenCapture> {
     const path = resolve(given);
-    const list = (file: string): Promise<ListedFile> => this.#list(file, options);
+    const sources: FileSource[] = [];
+    const list = async (file: string): Promise<ListedFile> => {
+      const listed = await this.#list(file, options);
+      sources.push(...listed.sources);
+      return listed;
+    };
     const { listing, identities } = onFile(path, () => statSync(path)).isDirectory()
       ? await (await import('./folder')).listFolder(path, list)
       : await list(path);
     const capture = toCapture(path, listing, parse(path).name);
     const identity = ({ name }: Tensor): string =>
       identities.get(capture.unnamed ? '' : name) ?? name;
-    return { ...capture, identity };
+    return { ...capture, identity, sources };
   }
 
   /** `reference` is `file` or `file#name`. */
   async tensor(
     reference: string,
     options?: OpenOptions,
-  ): Promise<{ tensor: Tensor; identity: string }> {
+  ): Promise<{ tensor: Tensor; identity: string; sources: FileSource[] }> {
     const { path, name } = splitReference(reference);
     const capture = await this.open(path, options);
     const tensor = pickTensor(capture, name);
-    return { tensor, identity: capture.identity(tensor) };
+    return { tensor, identity: capture.identity(tensor), sources: capture.sources };
   }
 
   close(): void {

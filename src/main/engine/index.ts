@@ -7,6 +7,7 @@ import { captureApi } from './capture';
 import type { EngineContext } from './context';
 import { detailApi } from './detail';
 import { diffApi } from './diff';
+import { provenanceApi } from './provenance';
 import { probeApi } from './rewritten/probe';
 import { sanitizerApi } from './rewritten/sanitizer';
 import { runApi } from './run';
@@ -17,6 +18,7 @@ export const createEngine = (context: EngineContext): Engine => ({
   ...besideApi(context),
   ...benchApi(context),
   ...detailApi(context),
+  ...provenanceApi(context),
   ...diffApi(context),
   ...captureApi(context),
   ...sanitizerApi(context),

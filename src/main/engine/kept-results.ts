@@ -2,24 +2,46 @@ import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Pair } from '../../core/compare/pair';
 import { InputError } from '../../core/errors';
+import type { FileSource } from './file-source';
 
 const KEPT_RUNS = 16;
 
+/** What a run read, as it was then. */
+export interface RunInputs {
+  casePath?: string;
+  /** Files that the user gave in place of the case's own. */
+  named?: string[];
+  texts?: ReadonlyMap<string, string>;
+  files: readonly FileSource[];
+}
+
+interface KeptRun {
+  pairs: readonly (Pair | undefined)[];
+  inputs: RunInputs;
+}
+
 /** The tensors behind the rows of recent runs and diffs, so that fronts can ask for detail. */
 export class KeptResults {
-  readonly #runs = new LRUCache<string, readonly (Pair | undefined)[]>({ max: KEPT_RUNS });
+  readonly #runs = new LRUCache<string, KeptRun>({ max: KEPT_RUNS });
 
   /** `pairs` is indexed like the rows. A row that compares no tensors has none. */
-  keep(pairs: readonly (Pair | undefined)[]): string {
+  keep(pairs: KeptRun['pairs'], inputs: RunInputs = { files: [] }): string {
     const runId = randomUUID();
-    this.#runs.set(runId, pairs);
+    this.#runs.set(runId, { pairs, inputs });
     return runId;
   }
 
   pair(runId: string, row: number): Pair | undefined {
-    const pairs = this.#runs.get(runId);
-    if (!pairs)
-      throw new InputError({ problem: 'This run is no longer kept', remedy: 'Run it again.' });
-    return pairs[row];
+    return this.#run(runId).pairs[row];
+  }
+
+  inputs(runId: string): RunInputs {
+    return this.#run(runId).inputs;
+  }
+
+  #run(runId: string): KeptRun {
+    const run = this.#runs.get(runId);
+    if (run) return run;
+    throw new InputError({ problem: 'This run is no longer kept', remedy: 'Run it again.' });
   }
 }

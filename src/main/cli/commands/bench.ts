@@ -9,12 +9,13 @@ import {
 import { readCase } from '../../../core/case/load';
 import { InputError } from '../../../core/errors';
 import type { BenchRequest } from '../../../core/protocol/bench';
-import { benchCase } from '../../engine/bench/bench-case';
+import { benchApi } from '../../engine/bench';
 import { onFile } from '../../engine/file-source';
 import { TextSnapshot } from '../../engine/text-snapshot';
 import { benchText } from '../bench-text';
 import { caseRequest } from '../case-requests';
 import { EXIT_CODES, type CommandAction } from '../command';
+import { engineFor } from '../remote-flag';
 import { timingRequest, type TimingFlags } from '../timing-flags';
 
 const DEFAULT_MAX_SLOWDOWN = 0.1;
@@ -64,7 +65,7 @@ const bench: CommandAction<BenchFlags> = async (context, [path], flags) => {
   if (file === undefined && flags.maxSlowdown !== undefined)
     throw new InputError({ problem: '--max-slowdown needs --baseline' });
   const saved = file === undefined ? undefined : { file, times: loadBaseline(file) };
-  const timed = await benchCase(context, {
+  const timed = await (await engineFor(context, flags, benchApi)).bench({
     ...timingRequest(caseRequest(path, flags), flags),
     against: sideB(resolve(path), flags),
     unchecked: flags.unchecked,

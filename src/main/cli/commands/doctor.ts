@@ -1,9 +1,10 @@
 import type { AdapterDetails } from '../../../core/protocol/run';
-import { listAdapters } from '../../engine/gpu/discovery';
 import { VERSION } from '../../engine/installation';
-import { electronBinary, missingAdapterAdvice } from '../../runtime';
+import { runApi } from '../../engine/run';
+import { electronBinary } from '../../runtime';
 import { EXIT_CODES, type CommandAction } from '../command';
 import { plainText } from '../plain-text';
+import { engineFor, type RemoteFlags } from '../remote-flag';
 
 const SHOWN_LIMITS =
   /^max(Compute|BufferSize|BindGroups$|(Storage|Uniform)Buffer(BindingSize|sPerShaderStage))/;
@@ -26,13 +27,9 @@ function adapterText(
   ].join('\n');
 }
 
-const doctor: CommandAction<object> = async () => {
-  const adapters = await listAdapters();
+const doctor: CommandAction<RemoteFlags> = async (context, _, flags) => {
+  const { adapters, findings } = await (await engineFor(context, flags, runApi)).adapters();
   const electron = electronBinary() ?? null;
-  const findings =
-    adapters.length > 0
-      ? []
-      : [{ kind: 'device', message: `There is no WebGPU adapter. ${missingAdapterAdvice()}` }];
   const verdict = adapters.length > 0 ? 'pass' : 'error';
   const heading = `Kernelscope ${VERSION}, Node ${process.versions.node}, ${electron ? `Electron at ${plainText(electron)}` : 'no Electron (the command line works without it)'}`;
   return {

@@ -6,7 +6,7 @@ import type { CaseForm, FormField } from '../../../core/protocol/authoring';
 import { countOf } from '../../../core/protocol/number-text';
 import { authoringApi, casePathFor } from '../../engine/authoring';
 import { onFile } from '../../engine/file-source';
-import { absoluteReference } from '../case-requests';
+import { absoluteReference } from '../../engine/absolute-reference';
 import { EXIT_CODES, type CommandAction } from '../command';
 import { displayPath } from '../findings-text';
 import { plainText } from '../plain-text';

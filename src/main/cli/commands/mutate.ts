@@ -5,8 +5,9 @@ import type { CaseFlags } from '../case-flags';
 import { caseRequests } from '../case-requests';
 import { EXIT_CODES, type CommandAction } from '../command';
 import { mutationText, type MutationTextOptions } from '../mutation-text';
+import type { ReportFlags } from '../report-flags';
 
-interface MutateFlags extends CaseFlags, MutationTextOptions {
+interface MutateFlags extends CaseFlags, ReportFlags, MutationTextOptions {
   only?: LineSelection[];
   shard?: Shard;
 }
@@ -17,6 +18,7 @@ const mutate: CommandAction<MutateFlags> = async (context, operands, flags) => {
   return {
     exitCode: EXIT_CODES[report.verdict],
     json: report,
+    suites: flags.junit === undefined ? undefined : [(await import('../junit')).mutationSuite(report)],
     text: () => mutationText(report, flags),
   };
 };

@@ -1,10 +1,11 @@
 import { Option } from 'commander';
 import { collectAssignment } from '../case-flags';
 import type { CommandDeclaration } from '../program';
+import { withRemoteFlag } from '../remote-flag';
 import { percentage, withTimingFlags } from '../timing-flags';
 
 const declare: CommandDeclaration = (define) =>
-  withTimingFlags(define('bench', () => import('../commands/bench')))
+  withRemoteFlag(withTimingFlags(define('bench', () => import('../commands/bench'))))
     .description('check a case, then time its stages')
     .option('--against <KERNEL>', 'time this kernel as side B, in turns with the case')
     .option('--stage <NAME>', 'the stage that it replaces (default: the only one)')

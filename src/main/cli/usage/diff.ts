@@ -1,6 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { CommandDeclaration } from '../program';
 import { withRawFlags } from '../raw-flags';
+import { withRemoteFlag } from '../remote-flag';
+import { withReportFlags } from '../report-flags';
 
 function amount(text: string): number {
   const value = text.trim() === '' ? NaN : Number(text);
@@ -14,7 +16,7 @@ const choice = (flags: string, description: string, ...choices: string[]): Optio
   new Option(flags, description).choices(choices);
 
 const declare: CommandDeclaration = (define) => {
-  withRawFlags(define('diff', () => import('../commands/diff')))
+  withRemoteFlag(withReportFlags(withRawFlags(define('diff', () => import('../commands/diff')))))
     .description('Compare two dumps, with no GPU.')
     .argument('<got>', 'a file, a folder or file#name')
     .argument('<ref>', 'the same, from the implementation that you trust')

@@ -1,7 +1,8 @@
 import type { CommandDeclaration } from '../program';
+import { withRemoteFlag } from '../remote-flag';
 
 const declare: CommandDeclaration = (define) =>
-  define('doctor', () => import('../commands/doctor')).description(
+  withRemoteFlag(define('doctor', () => import('../commands/doctor'))).description(
     'list adapters, features and limits, or what to install',
   );
 

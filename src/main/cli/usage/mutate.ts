@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { LineSelection } from '../../../core/protocol/mutate';
 import { withCaseFlags, withShardFlag } from '../case-flags';
 import type { CommandDeclaration } from '../program';
+import { withJunitFlag } from '../report-flags';
 
 function collectLines(text: string, earlier: LineSelection[] = []): LineSelection[] {
   const lines = /:(\d+)(?:(?:-|\.\.)(\d+))?$/.exec(text);
@@ -11,7 +12,7 @@ function collectLines(text: string, earlier: LineSelection[] = []): LineSelectio
 }
 
 const declare: CommandDeclaration = (define) =>
-  withShardFlag(withCaseFlags(define('mutate', () => import('../commands/mutate'))), 'mutants')
+  withJunitFlag(withShardFlag(withCaseFlags(define('mutate', () => import('../commands/mutate'))), 'mutants'))
     .description('make small faults in the kernels, and report those that no case catches')
     .argument('<paths...>', 'cases or folders of cases, which test their kernels together')
     .option('--only <FILE[:LINE[-LINE]]>', 'mutate only this code (repeatable)', collectLines)

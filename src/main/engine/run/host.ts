@@ -3,6 +3,7 @@ import { InputError } from '../../../core/errors';
 import { UnknownFormatError } from '../../../core/formats';
 import type { Tensor } from '../../../core/tensor/tensor';
 import type { EngineContext } from '../context';
+import type { FileSource } from '../file-source';
 import { Files, splitReference } from '../files';
 import type { Deadline } from '../gpu/runner';
 import { Modules } from '../modules';
@@ -15,6 +16,7 @@ export type ModulePolicy = 'run' | 'refuse' | 'check';
 
 export class EngineHost extends TextSnapshot implements CaseHost {
   readonly dataFiles = new Set<string>();
+  readonly sources: FileSource[] = [];
 
   constructor(
     readonly context: EngineContext,
@@ -30,7 +32,9 @@ export class EngineHost extends TextSnapshot implements CaseHost {
     // A bare word is the name of a tensor far more often than of a file.
     if (/\.\w+$/.test(path)) this.dataFiles.add(path);
     try {
-      return await this.context.service(Files).tensor(reference);
+      const { sources, ...stored } = await this.context.service(Files).tensor(reference);
+      this.sources.push(...sources);
+      return stored;
     } catch (error) {
       if (error instanceof UnknownFormatError && path === reference) return this.openBytes(path);
       throw error;
@@ -40,6 +44,7 @@ export class EngineHost extends TextSnapshot implements CaseHost {
   async openBytes(path: string): Promise<StoredBytes> {
     this.dataFiles.add(path);
     const source = await this.context.service(Files).source(path);
+    this.sources.push(source);
     return { source, identity: JSON.stringify([source.realPath, source.stamp]) };
   }
 

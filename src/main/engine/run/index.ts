@@ -2,7 +2,7 @@ import type { RunApi } from '../../../core/protocol/run';
 import { missingAdapterAdvice } from '../../runtime';
 import type { EngineContext } from '../context';
 import { listAdapters } from '../gpu/discovery';
-import { runCase } from './run-case';
+import { checkFixtures, runCase } from './run-case';
 import { fitCaptures, shippedCases } from './shipped';
 
 export const runApi = (context: EngineContext): RunApi => ({
@@ -11,6 +11,7 @@ export const runApi = (context: EngineContext): RunApi => ({
     context.lanes.stop(lane);
     return Promise.resolve();
   },
+  checkFixtures: (request) => checkFixtures(context, request),
   shippedCases: () => Promise.resolve().then(shippedCases),
   fitCaptures: (paths) => fitCaptures(context, paths),
   async adapters() {

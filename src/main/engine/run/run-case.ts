@@ -3,7 +3,9 @@ import { findingsOf } from '../../../core/errors';
 import { errorResult, type Result } from '../../../core/protocol/result';
 import type { RunReport, RunRequest } from '../../../core/protocol/run';
 import type { EngineContext } from '../context';
+import { splitReference } from '../files';
 import { Runners } from '../gpu/runners';
+import type { RunInputs } from '../kept-results';
 import { Interruption } from '../lanes';
 import type { Evaluation } from './evaluation';
 import type { JudgedRow } from './explain';
@@ -11,6 +13,13 @@ import { UntrustedModule } from './host';
 import { outlineOf } from './outline';
 import { Session } from './session';
 import { decide } from './verdict';
+
+const inputsOf = ({ request, host }: Session): RunInputs => ({
+  casePath: request.case,
+  named: Object.values(request.variant?.tensors ?? {}).map((file) => splitReference(file).path),
+  texts: new Map(host.paths.map((path) => [path, host.readText(path) ?? ''])),
+  files: host.sources,
+});
 
 /** A report, with what stands behind its rows where the case could run. */
 export interface SessionRun {
@@ -46,7 +55,11 @@ export async function runSession(session: Session): Promise<SessionRun> {
       result = withSanitizerReport(plain, await sanitizeBlueprint(blueprint, evaluation));
     }
     signal.throwIfAborted();
-    return { report: report(result, context.results.keep(pairs)), judged, evaluation };
+    return {
+      report: report(result, context.results.keep(pairs, inputsOf(session))),
+      judged,
+      evaluation,
+    };
   } catch (error) {
     const cause: unknown = signal.aborted ? signal.reason : error;
     const failed = {
@@ -64,7 +77,6 @@ export const runCase = (context: EngineContext, request: RunRequest): Promise<Ru
     async (signal) => (await runSession(new Session(context, request, signal))).report,
   );
 
-/** Reads the case, its files' headers and its kernels, with no GPU and no module code. */
 export function checkFixtures(context: EngineContext, request: RunRequest): Promise<Result> {
   return context.lanes.run(request.lane, async (signal): Promise<Result> => {
     try {

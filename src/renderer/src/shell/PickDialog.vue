@@ -19,7 +19,8 @@ const matches = computed(() => {
     .filter(({ label, detail = '' }) =>
       typed.split(' ').every((word) => `${label} ${detail}`.toLowerCase().includes(word)),
     )
-    .sort((a, b) => rank(a) - rank(b));
+    .sort((a, b) => rank(a) - rank(b))
+    .concat(pick.typed && typed ? pick.typed.item(query.value.trim()) : []);
 });
 watch(query, () => (selected.value = 0));
 </script>
@@ -29,7 +30,7 @@ watch(query, () => (selected.value = 0));
     <input
       v-model="query"
       role="combobox"
-      placeholder="Type to filter"
+      :placeholder="pick.typed?.placeholder ?? 'Type to filter'"
       :aria-label="pick.title"
       :aria-expanded="matches.length > 0"
       :aria-controls="list?.id"
@@ -51,7 +52,7 @@ watch(query, () => (selected.value = 0));
       <span class="muted grow ellipsis">{{ visible(item.detail ?? '') }}</span>
       <kbd>{{ item.hint }}</kbd>
     </VirtualList>
-    <p v-else class="muted">Nothing matches.</p>
+    <p v-else-if="!pick.typed" class="muted">Nothing matches.</p>
   </ModalDialog>
 </template>
 

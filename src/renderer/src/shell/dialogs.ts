@@ -19,6 +19,8 @@ export interface PickItem {
 export interface Pick<Item extends PickItem = PickItem> {
   title: string;
   items: Item[];
+  /** Makes one more item of whatever is typed. */
+  typed?: { placeholder: string; item: (text: string) => Item };
 }
 
 /** Asked one at a time, oldest first. */

@@ -20,6 +20,7 @@ const adapter = computed(() => run.last?.result.adapter ?? run.lastWithRows?.res
   <CommandButton command="run.adapter" class="quiet">
     <component :is="adapter?.software ? Cpu : Gpu" aria-hidden="true" />
     {{ visible(adapter?.name ?? run.adapter.name ?? 'Adapter') }}
+    <template v-if="run.adapter.host">on {{ visible(run.adapter.host) }} </template>
     <template v-if="adapter?.software">· software</template>
   </CommandButton>
 </template>

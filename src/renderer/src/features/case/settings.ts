@@ -1,26 +1,59 @@
-import { KernelscopeError } from '../../../../core/errors';
+import { findingsOf } from '../../../../core/errors';
+import type { AdapterSetting } from '../../../../core/protocol/run';
 import { engine } from '../../bridge';
-import { pickFrom } from '../../shell/dialogs';
+import { pickFrom, type PickItem } from '../../shell/dialogs';
+import { kept } from '../../shell/session';
 import { useRunStore } from '../../stores/run';
 
 const TIMEOUTS_SECONDS = [2, 5, 10, 30, 120, 600];
 
 const markIf = (isCurrent: boolean): string => (isCurrent ? 'current' : '');
 
+async function chooseHost(): Promise<void> {
+  const recentHosts = kept<string[]>('run.recentHosts', []);
+  const picked = await pickFrom({
+    title: 'Run on another machine',
+    items: recentHosts.value.map((host) => ({ host, label: host })),
+    typed: {
+      placeholder: 'A host as ssh knows it, such as user@gpu-box',
+      item: (host) => ({ host, label: `Connect to ${host}` }),
+    },
+  });
+  if (!picked) return;
+  const adapter = { host: picked.host };
+  await engine.adapters({ adapter });
+  recentHosts.value = [...new Set([picked.host, ...recentHosts.value])];
+  useRunStore().adapter = adapter;
+}
+
+/** A machine that cannot be reached, or has no adapter, must still let the user leave it. */
 export async function chooseAdapter(): Promise<void> {
   const run = useRunStore();
-  const { adapters, findings } = await engine.adapters();
-  if (adapters.length === 0) throw new KernelscopeError(...findings);
-  const items = [
-    { id: undefined, label: 'The fastest at hand', detail: adapters[0].name },
+  const { host } = run.adapter;
+  const { adapters, findings } = await engine
+    .adapters({ adapter: { host } })
+    .catch((error: unknown) => ({ adapters: [], findings: findingsOf(error) }));
+  const on = host === undefined ? '' : ` on ${host}`;
+  const choices: (PickItem & { adapter?: AdapterSetting })[] = [
+    {
+      adapter: { host },
+      label: `The fastest at hand${on}`,
+      detail: adapters.at(0)?.name ?? findings.at(0)?.message,
+    },
     ...adapters.map(({ id, name, driver, software }) => ({
-      id,
-      label: name,
+      adapter: { host, name: id },
+      label: name + on,
       detail: software ? `software, ${driver}` : driver,
     })),
-  ].map((item) => ({ ...item, hint: markIf(item.id === run.adapter.name) }));
-  const picked = await pickFrom({ title: 'Adapter', items });
-  if (picked) run.adapter = { name: picked.id };
+  ].map((item) => {
+    const { name }: AdapterSetting = item.adapter;
+    return { ...item, hint: markIf(name === run.adapter.name) };
+  });
+  if (host !== undefined) choices.push({ adapter: {}, label: 'This machine' });
+  choices.push({ label: 'Another machine…', detail: 'through ssh' });
+  const picked = await pickFrom({ title: 'Adapter', items: choices });
+  if (picked?.adapter) run.adapter = picked.adapter;
+  else if (picked) await chooseHost();
 }
 
 export async function chooseTimeout(): Promise<void> {

@@ -1,0 +1,34 @@
+import type { Engine } from '../../../core/protocol/engine';
+import type { EngineContext, Service } from '../context';
+import { Connection } from './connection';
+
+/** One connection for each host, made on demand and again after it drops. */
+export class Remotes implements Service {
+  readonly #connections = new Map<string, Connection>();
+
+  constructor(readonly context: EngineContext) {}
+
+  get hosts(): string[] {
+    return [...this.#connections].flatMap(([host, { child }]) => (child.alive ? host : []));
+  }
+
+  async call(host: string, method: string, args: unknown[]): Promise<unknown> {
+    const known = this.#connections.get(host);
+    const connection = known?.child.alive ? known : new Connection(this.context, host);
+    this.#connections.set(host, connection);
+    return connection.call(method, args);
+  }
+
+  engine(host: string): Engine {
+    return new Proxy({} as Engine, {
+      get: (_, method) =>
+        method === 'then'
+          ? undefined
+          : (...args: unknown[]) => this.call(host, String(method), args),
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#connections.values()].map((connection) => connection.close()));
+  }
+}
