@@ -47,6 +47,8 @@ export const READ = probe(
   if (all(sum == vec4u(1))) { sink[0] = sum; }`,
 );
 
+export const IDLE = probe('idle', 'if (local == 0) { sink[0] = vec4u(); }');
+
 export interface ArithmeticProbe {
   pipeline: PipelineSpec;
   flopsPerWorkgroup: number;
@@ -64,6 +66,9 @@ export const fmaProbe = (turns: number): ArithmeticProbe => ({
   ),
   flopsPerWorkgroup: GROUP * turns * CHAINS * 4 * 2,
 });
+
+/** As one workgroup, it keeps a GPU busy and draws next to no power. */
+export const PACER = fmaProbe(4096).pipeline;
 
 /** With square matrices of this `side`, which the adapter may refuse. */
 export function matrixProbe(turns: number, side: number, subgroupSize: number): ArithmeticProbe {

@@ -85,6 +85,8 @@ export interface Ceilings {
   f32GflopPerSecond: number;
   /** f16 subgroup matrices with f32 sums. Null where the adapter has none. */
   matrixGflopPerSecond: number | null;
+  /** The time of a kernel that does nothing, which every other time includes. */
+  launchUs: number;
 }
 
 /** What a time means nothing without. */

@@ -55,6 +55,8 @@ export interface TimedSubject {
 export interface TimingPlan extends Pick<Plan, 'buffers'> {
   setup: Step[];
   subjects: TimedSubject[];
+  /** Fixed work that touches no memory, whose time shows the GPU's clock. Unset for a CPU. */
+  pacer?: Step;
   /** Sampling ends once every median is this sure, or after these seconds. */
   spread: number;
   seconds: number;

@@ -93,7 +93,7 @@ function ceilingsLine(ceilings: Ceilings): string {
   const { copyGbPerSecond, readGbPerSecond, f32GflopPerSecond, matrixGflopPerSecond } = ceilings;
   const matrices =
     matrixGflopPerSecond === null ? '' : `, f16 matrices ${flopRateText(matrixGflopPerSecond)}`;
-  return `Ceilings: copy ${bandwidthText(copyGbPerSecond)}, read ${bandwidthText(readGbPerSecond)}, f32 ${flopRateText(f32GflopPerSecond)}${matrices}.`;
+  return `Ceilings: copy ${bandwidthText(copyGbPerSecond)}, read ${bandwidthText(readGbPerSecond)}, f32 ${flopRateText(f32GflopPerSecond)}${matrices}. An empty kernel takes ${timeText(ceilings.launchUs)}.`;
 }
 
 function verdictLine({ checked, verdict, rows, baseline }: Report): string {

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
+import type { BenchResult, TimingSettings } from '../../core/protocol/bench';
 import type { DiffRequest, DiffResult } from '../../core/protocol/diff';
 import type { Limits } from '../../core/protocol/limits';
 import type { Result } from '../../core/protocol/result';
-import type { Setting } from '../../core/protocol/run';
+import type { RunRequest, Setting } from '../../core/protocol/run';
 import { resultText } from '../cli/result-text';
 import { absoluteReference } from '../engine/absolute-reference';
 import { diffApi } from '../engine/diff';
@@ -15,7 +16,7 @@ export type { Dtype } from '../../core/dtypes';
 export type { Figure, Finding, Row } from '../../core/protocol/result';
 export { close } from './engine';
 export { openTensor, type ArrayTensor, type FileTensor } from './tensors';
-export type { DiffResult, Limits, Result, TensorInput };
+export type { BenchResult, DiffResult, Limits, Result, TensorInput };
 
 export interface RunOptions {
   /** Params, as with `--set`. */
@@ -29,6 +30,12 @@ export interface RunOptions {
   sanitize?: boolean;
 }
 
+export interface BenchOptions extends Omit<RunOptions, 'sanitize'>, TimingSettings {
+  native?: boolean;
+  /** Measures the adapter's ceilings too. */
+  ceilings?: boolean;
+}
+
 const DIFF_OPTIONS = ['limits', 'map', 'only', 'ignore', 'topK', 'causes', 'raw', 'layout'];
 
 const mapEntries = (
@@ -37,24 +44,39 @@ const mapEntries = (
 ): Record<string, string> =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => map(key, value)));
 
+/** Options that are not a run's own must be among `known`. */
+function requestOf(path: string, options: RunOptions, known: string[]): RunRequest {
+  const { set, tensors, texts, adapter, ...rest } = options;
+  refuseUnknownKeys(rest, ['timeoutSeconds', ...known]);
+  return {
+    ...rest,
+    case: resolve(path),
+    variant: {
+      params: set,
+      tensors: mapEntries(tensors, (name, file) => [name, absoluteReference(file)]),
+    },
+    texts: mapEntries(texts, (file, text) => [resolve(file), text]),
+    adapter: { name: adapter },
+    trusted: true,
+  };
+}
+
 /** Runs a case, with its modules. One that cannot run gives the verdict `error`. */
 export function runCase(path: string, options: RunOptions = {}): Promise<Result> {
-  const { set, tensors, texts, adapter, ...rest } = options;
   return withEngine(async (context) => {
-    refuseUnknownKeys(rest, ['timeoutSeconds', 'sanitize']);
+    const request = requestOf(path, options, ['sanitize']);
     const { runCase: run } = await import('../engine/run/run-case');
-    const report = await run(context, {
-      ...rest,
-      case: resolve(path),
-      variant: {
-        params: set,
-        tensors: mapEntries(tensors, (name, file) => [name, absoluteReference(file)]),
-      },
-      texts: mapEntries(texts, (file, text) => [resolve(file), text]),
-      adapter: { name: adapter },
-      trusted: true,
-    });
-    return report.result;
+    return (await run(context, request)).result;
+  });
+}
+
+/** Checks a case and times its stages, as `kernelscope bench` does. */
+export function benchCase(path: string, options: BenchOptions = {}): Promise<BenchResult> {
+  const { native, ...rest } = options;
+  return withEngine(async (context) => {
+    const request = requestOf(path, rest, ['cache', 'spread', 'seconds', 'step', 'ceilings']);
+    const { benchCase: bench } = await import('../engine/bench/bench-case');
+    return bench(context, { ...request, adapter: { ...request.adapter, native } });
   });
 }
 

@@ -1,10 +1,10 @@
 import { MIN_SAMPLES, summarize } from '../../core/bench/statistics';
 import type { TimedSubject, TimingPlan } from '../../core/protocol/runner';
+import { keepClockUp } from './clock';
 import { bufferLookup, encodeCommand, encodeDispatch, type BufferLookup } from './encode';
 import { ANY_USE, type Gpu } from './gpu';
 import { waitingQuietly } from './waiting';
 
-/** An idle GPU takes about this long to raise its clock. */
 const WARM_UP_MS = 40;
 const TRIP_MS = 20;
 const MAX_ROUNDS_A_TRIP = 32;
@@ -98,7 +98,12 @@ class Sampler {
   }
 }
 
-async function sample(sampler: Sampler, { subjects, spread, seconds }: TimingPlan) {
+async function sample(
+  sampler: Sampler,
+  { subjects, pacer, spread, seconds }: TimingPlan,
+): Promise<number[][]> {
+  const pace = (runs: number): Promise<number[]> =>
+    sampler.trip(Array.from({ length: runs }, () => subjects.length));
   const forwards = [...subjects.keys()];
   // Every other round runs backwards, so that no subject always follows the same one.
   const rounds = (count: number, first: number): number[] =>
@@ -107,6 +112,7 @@ async function sample(sampler: Sampler, { subjects, spread, seconds }: TimingPla
     ).flat();
   let perTrip = 1;
   async function timedTrip(first: number): Promise<[subject: number, us: number][]> {
+    if (pacer) await keepClockUp(pace);
     const [order, startedAt] = [rounds(perTrip, first), performance.now()];
     const times = await sampler.trip(order);
     const fitting = Math.floor((perTrip * TRIP_MS) / (performance.now() - startedAt));
@@ -138,7 +144,13 @@ export async function timePlan(
   const { device } = gpu;
   return gpu.checked(async () => {
     const working = plan.buffers.map((size) => device.createBuffer({ size, usage: ANY_USE }));
-    const sampler = new Sampler(gpu, plan.subjects, bufferLookup(gpu, working), reportRunning);
+    const pacing = plan.pacer ? [{ before: [], timed: [plan.pacer] }] : [];
+    const sampler = new Sampler(
+      gpu,
+      [...plan.subjects, ...pacing],
+      bufferLookup(gpu, working),
+      reportRunning,
+    );
     try {
       const encoder = device.createCommandEncoder();
       for (const step of plan.setup) encodeCommand(gpu, encoder, step, sampler.buffers);

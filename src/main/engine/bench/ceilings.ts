@@ -1,6 +1,7 @@
 import {
   COPY,
   fmaProbe,
+  IDLE,
   matrixProbe,
   probeDispatch,
   READ,
@@ -16,7 +17,7 @@ import type { TimingPlan } from '../../../core/protocol/runner';
 import type { EngineContext, Service } from '../context';
 import type { Deadline, Runner } from '../gpu/runner';
 import { Runners } from '../gpu/runners';
-import { addBuffer, compileProbes, requireClock, sweepBytes } from './timing';
+import { addBuffer, addPacer, compileProbes, requireClock, sweepBytes } from './timing';
 
 const MATRIX_SIDES = [16, 8];
 /** Enough work to hide the launch, and little enough for a CPU. */
@@ -43,7 +44,7 @@ async function measure(runner: Runner, deadline: Deadline): Promise<Ceilings> {
   requireClock(adapter);
   const { workgroups, turns, sweeps } = adapter.software ? CPU_LOAD : GPU_LOAD;
   const [fma, matrix] = [fmaProbe(turns), await usableMatrixProbe(runner, turns, deadline)];
-  await compileProbes(runner, [WRITE, COPY, READ, fma.pipeline], deadline);
+  await compileProbes(runner, [WRITE, COPY, READ, IDLE, fma.pipeline], deadline);
 
   const plan: TimingPlan = { buffers: [], setup: [], subjects: [], spread: 0.01, seconds: 0.5 };
   const { maxStorageBufferBindingSize: largest } = adapter.limits;
@@ -61,6 +62,8 @@ async function measure(runner: Runner, deadline: Deadline): Promise<Ceilings> {
   // Reading the sink leaves the cache with nothing of the source, and nothing to write back.
   const before = [probeDispatch(READ, sink, addBuffer(plan, 16))];
   plan.subjects = loads.map(({ step }) => ({ before, timed: [step] }));
+  plan.subjects.push({ before, timed: [probeDispatch(IDLE, source, sink, 1)] });
+  await addPacer(runner, plan, deadline);
   const samples = await runner.watched(
     deadline,
     () => ({ message: "Measuring the adapter's ceilings" }),
@@ -72,6 +75,7 @@ async function measure(runner: Runner, deadline: Deadline): Promise<Ceilings> {
     readGbPerSecond: rates[1],
     f32GflopPerSecond: rates[2],
     matrixGflopPerSecond: rates.at(3) ?? null,
+    launchUs: summarize(samples[loads.length]).medianUs,
   };
 }
 

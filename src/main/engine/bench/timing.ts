@@ -1,9 +1,9 @@
-import { probeDispatch, READ, WRITE } from '../../../core/bench/probes';
+import { PACER, probeDispatch, READ, WRITE } from '../../../core/bench/probes';
 import { timedSubject } from '../../../core/bench/subjects';
 import type { Launch } from '../../../core/case/graph';
 import { PlanBuilder } from '../../../core/case/plan';
-import { KernelscopeError } from '../../../core/errors';
-import type { CacheState, TimingSettings } from '../../../core/protocol/bench';
+import { InputError, KernelscopeError } from '../../../core/errors';
+import { CACHE_STATES, type CacheState, type TimingSettings } from '../../../core/protocol/bench';
 import type { AdapterDetails } from '../../../core/protocol/run';
 import type { PipelineSpec, PlanRange, TimingPlan } from '../../../core/protocol/runner';
 import { checkLaunch, compileLaunches, describeLaunch, Residents } from '../gpu/launching';
@@ -16,7 +16,7 @@ export const DEFAULT_TIMING = { cache: 'cold', spread: 0.01, seconds: 2 } as con
 /** Several times any GPU's last cache. WebGPU does not tell its size. */
 const GPU_SWEEP_BYTES = 256 << 20;
 const CPU_SWEEP_BYTES = 32 << 20;
-export const SPARE_BYTES = 1 << 20;
+const SPARE_BYTES = 1 << 12;
 
 const EVICTORS: Record<CacheState, PipelineSpec | undefined> = {
   cold: READ,
@@ -53,6 +53,16 @@ export async function compileProbes(
   }
 }
 
+export async function addPacer(
+  runner: Runner,
+  plan: TimingPlan,
+  deadline: Deadline,
+): Promise<void> {
+  if (runner.adapter.software) return;
+  await compileProbes(runner, [PACER], deadline);
+  plan.pacer = probeDispatch(PACER, addBuffer(plan, SPARE_BYTES), addBuffer(plan, SPARE_BYTES), 1);
+}
+
 /** Has each subject start after a sweep over other memory, which pushes its data out of the cache. */
 function evictBetweenSamples(plan: TimingPlan, evictor: PipelineSpec, bytes: number): void {
   const [swept, spare] = [addBuffer(plan, bytes), addBuffer(plan, SPARE_BYTES)];
@@ -76,6 +86,9 @@ export async function timeSequences(
   const subjects = [...distinct.values()];
   const launches = subjects.flat();
   const { context, settings: deadline } = evaluation;
+  const { cache = DEFAULT_TIMING.cache } = settings;
+  if (!CACHE_STATES.includes(cache))
+    throw new InputError({ place: 'cache', expected: CACHE_STATES.join(' or '), found: cache });
   const runners = context.service(Runners);
   const adapter = await runners.adapter(launches[0].adapter);
   requireClock(adapter);
@@ -99,16 +112,17 @@ export async function timeSequences(
     spread: settings.spread ?? DEFAULT_TIMING.spread,
     seconds: settings.seconds ?? DEFAULT_TIMING.seconds,
   };
-  const evictor = EVICTORS[settings.cache ?? DEFAULT_TIMING.cache];
+  const evictor = EVICTORS[cache];
   if (evictor) evictBetweenSamples(plan, evictor, sweepBytes(adapter));
 
   const samples = await runners.use(launches[0].adapter, deadline.signal, async (runner) => {
     const pipelines = await compileLaunches(runner, launches, deadline);
     if (evictor) await compileProbes(runner, [WRITE, evictor], deadline);
+    await addPacer(runner, plan, deadline);
     await runner.provide(residents.inputs, pipelines, deadline);
     return runner.watched(
       deadline,
-      (subject) => describeLaunch(subjects[subject][0]),
+      (subject) => describeLaunch((subjects.at(subject) ?? launches)[0]),
       (remote) => remote.time(plan),
     );
   });
