@@ -1,4 +1,5 @@
 import jsep from 'jsep';
+import { LRUCache } from 'lru-cache';
 import { suggestName } from '../nearest-name';
 import { byteLength, contiguousStrides, elementCount, type Tensor } from '../tensor/tensor';
 
@@ -205,9 +206,11 @@ function parse(text: string): jsep.Expression {
   }
 }
 
+const trees = new LRUCache<string, jsep.Expression>({ max: 4096, memoMethod: parse });
+
 /** Parses the text, and never runs it as code. Every name is resolved before this returns. */
 export const compileExpression = (text: string, scope: Scope): Evaluate =>
-  compileNode(parse(text), scope);
+  compileNode(trees.memo(text), scope);
 
 /** The value of the text if it is an expression in this scope, else the text itself. */
 export function numberOrText(text: string, scope: Scope): number | string {

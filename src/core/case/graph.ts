@@ -1,5 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { LRUCache } from 'lru-cache';
 import type { Dtype } from '../dtypes';
 import type { AdapterSetting } from '../protocol/run';
 import { memoryTensor, type Tensor } from '../tensor/tensor';
@@ -7,8 +8,14 @@ import type { PreprocessedShader } from '../wgsl/preprocess';
 import type { Size3 } from '../wgsl/reflect';
 import type { Place } from './place';
 
-export const contentKey = (content: unknown): string =>
-  bytesToHex(sha256(utf8ToBytes(JSON.stringify(content))).subarray(0, 16));
+/** An edit leaves most keys as they were, and a look-up is far quicker than a hash. */
+const hashes = new LRUCache<string, string>({
+  maxSize: 1 << 23,
+  sizeCalculation: (_, text) => text.length,
+  memoMethod: (text) => bytesToHex(sha256(utf8ToBytes(text)).subarray(0, 16)),
+});
+
+export const contentKey = (content: unknown): string => hashes.memo(JSON.stringify(content));
 
 export interface TensorType {
   name: string;

@@ -11,6 +11,8 @@ export interface Entry<T> extends Placed<T> {
 
 /** The keys of one dispatch, in layers: the stage, its pass, then whatever varies them. */
 export class KernelSpec {
+  readonly #entries = new Map<MapKey, Map<string, unknown>>();
+
   constructor(readonly layers: readonly Entry<KernelFields>[]) {}
 
   get place(): Place {
@@ -36,13 +38,16 @@ export class KernelSpec {
 
   entries<Key extends MapKey>(
     key: Key,
-  ): Map<string, Entry<NonNullable<KernelFields[Key]>[string]>> {
-    const all = this.layers.flatMap((layer) =>
-      Object.entries(layer.value[key] ?? {}).map(
-        ([name, value]) => [name, { ...layer, value, place: layer.place.at(key, name) }] as const,
-      ),
-    );
-    return new Map(all) as Map<string, Entry<NonNullable<KernelFields[Key]>[string]>>;
+  ): ReadonlyMap<string, Entry<NonNullable<KernelFields[Key]>[string]>> {
+    if (!this.#entries.has(key)) {
+      const all = this.layers.flatMap((layer) =>
+        Object.entries(layer.value[key] ?? {}).map(
+          ([name, value]) => [name, { ...layer, value, place: layer.place.at(key, name) }] as const,
+        ),
+      );
+      this.#entries.set(key, new Map(all));
+    }
+    return this.#entries.get(key) as Map<string, Entry<NonNullable<KernelFields[Key]>[string]>>;
   }
 
   /** One kernel in place of several sees the keys of them all. */

@@ -118,10 +118,17 @@ function entryInfo(reaches: Reaches, entry: FnElem): EntryInfo {
   const uses = [...reaches.of(entry).uses].flatMap(([node, use]) =>
     node.kind === 'gvar' && isBinding(node) ? [[nameOf(node), use] as const] : [],
   );
+  const sizes = new Map<string, Size3>();
   return {
     name: nameOf(entry),
     offset: entry.name.start,
-    workgroupSize: (overrides) => workgroupSizeOf(reaches.program.withOverrides(overrides), entry),
+    workgroupSize(overrides) {
+      const key = JSON.stringify(overrides);
+      const size =
+        sizes.get(key) ?? workgroupSizeOf(reaches.program.withOverrides(overrides), entry);
+      sizes.set(key, size);
+      return size;
+    },
     uses: Object.fromEntries(uses),
   };
 }
