@@ -19,7 +19,7 @@ const { values, positionals: runFlags } = parseArgs({
 
 const set = (...assignments) => assignments.flatMap((assignment) => ['--set', assignment]);
 
-/** The cases that this leaves out have their original sizes already. */
+/** The cases that this leaves out have their original sizes already. So has fp8, which gets a real width. */
 function originalFlags(scratch) {
   const file = (name, path) => ['--tensor', `${name}=${path}`];
   const captures = [
@@ -27,7 +27,7 @@ function originalFlags(scratch) {
     ...file('out', join(FIXTURES, 'ple', 'ple_out.full.bin')),
   ];
   return {
-    'fp8/fp8': set('ROWS=4099', 'K=4096'),
+    'fp8/fp8': set('ROWS=261', 'K=4096'),
     'moe/card-sum': set('ORIGINAL=1'),
     'moe/handoff': set('ORIGINAL=1'),
     'nvfp4/decode': set('ORIGINAL=1'),

@@ -24,7 +24,7 @@ fn sub_block(expert: u32, o: u32, u: u32) -> SubBlock {
 // UE4M3, halved. `word` is the one that holds the byte `at`.
 fn scale_of(word: u32, at: u32) -> f32 {
   let byte = extractBits(word, 8u * (at % 4u), 8u);
-  return select(0.5 * abs(minifloat(byte, 4u, 3u)), 0.0, byte == 0x7fu);
+  return select(0.5 * unsigned_minifloat(byte, 4u, 3u), 0.0, byte == 0x7fu);
 }
 
 // E2M1, doubled so that it is whole.

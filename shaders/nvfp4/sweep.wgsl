@@ -13,14 +13,9 @@
 @group(0) @binding(7) var<storage, read_write> up: array<f32>;
 #endif
 
-// One for each bank, so that the second sweep overwrites nothing that the first still reads.
-alias Teams = array<f32, GROUP / TEAM>;
-var<workgroup> first_teams: Teams;
-#ifdef UP
-var<workgroup> up_teams: Teams;
-#endif
+var<workgroup> teams: array<f32, GROUP / TEAM>;
 
-fn row_dot(source: ptr<storage, array<u32>>, teams: ptr<workgroup, Teams>, at: vec3u, local: u32) -> f32 {
+fn row_dot(source: ptr<storage, array<u32>>, at: vec3u, local: u32) -> f32 {
   let sum = team_sum(lane_dot(source, sel[at.y], at.x, local, GROUP), local);
   if (local % TEAM == 0u) { teams[local / TEAM] = sum; }
   workgroupBarrier();
@@ -30,10 +25,10 @@ fn row_dot(source: ptr<storage, array<u32>>, teams: ptr<workgroup, Teams>, at: v
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) local: u32) {
   let index = at.y * shape.out_f + at.x;
-  let product = row_dot(&bank, &first_teams, at, local);
+  let product = row_dot(&bank, at, local);
   if (local == 0u) { y[index] = product; }
 #ifdef UP
-  let up_product = row_dot(&up_bank, &up_teams, at, local);
+  let up_product = row_dot(&up_bank, at, local);
   if (local == 0u) { up[index] = up_product; }
 #endif
 }

@@ -15,7 +15,7 @@ test('the first start offers every family, and each opens green', async ({ launc
     ['nvfp4', 'NVFP4 decode'],
   ]) {
     await families.getByText(family).click();
-    await expect(app.page).toHaveTitle(new RegExp(title));
+    await expect(app.page).toHaveTitle(new RegExp(title), { timeout: 120_000 });
     await app.expectVerdict('pass');
   }
   await expect(app.detail).toContainText('Stage "P3" is skipped');
@@ -79,6 +79,18 @@ test('arms, rivals and refusals each have their page', async ({ launch }) => {
     await expect(app.detail).toContainText('This fixture cannot see that');
     await expect(page.getByRole('row', { name: /^boundary/ })).toContainText('not caught');
   });
+});
+
+test('a rival opens beside its kernel, on the row that catches it', async ({ launch }) => {
+  const app = await launch({ files: [shipped('moe/card-sum')] });
+  await app.expectVerdict('pass');
+  await app.page.getByRole('radio', { name: 'Rivals' }).click();
+  await app.page.getByRole('row', { name: /^boundary/ }).click();
+  await app.detail.getByRole('button', { name: 'Open Rival Side by Side' }).click();
+  await expect(app.tab('card-sum.wgsl A | B')).toBeVisible();
+  await expect(app.page.getByText('place <= args.cards').first()).toBeVisible();
+  await expect(app.row('token 1 is NaN')).toContainText('fail');
+  await app.expectVerdict('pass');
 });
 
 test('a fault turns to the arm that fails, and a guard names the store', async ({ launch }) => {

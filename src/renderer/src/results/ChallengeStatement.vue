@@ -2,9 +2,11 @@
 import { computed } from 'vue';
 import { fileName } from '../../../core/errors';
 import type { Challenge } from '../../../core/protocol/result';
+import CommandButton from '../components/CommandButton.vue';
 import { rowName, visible } from '../format';
 import { useTableStore } from '../stores/table';
 import { useTabStore } from '../stores/tabs';
+import { indexOfRow, isOneFileEdit } from './challenges';
 
 const { challenge } = defineProps<{ challenge: Challenge }>();
 
@@ -13,13 +15,7 @@ const tabs = useTabStore();
 
 const lines = (text: string): string => text.trimEnd().split('\n').map(visible).join('\n');
 
-/** The catcher's own row, as it is without the rival. */
-const catcherIndex = computed(() => {
-  const { catcher } = challenge;
-  return table.rows.findIndex(
-    (row) => catcher?.step === row.step && !row.challenge && rowName(row) === rowName(catcher),
-  );
-});
+const catcherIndex = computed(() => indexOfRow(table.rows, challenge.catcher));
 </script>
 
 <template>
@@ -44,6 +40,7 @@ const catcherIndex = computed(() => {
     </li>
     <li v-for="setting in challenge.settings" :key="setting">{{ visible(setting) }}</li>
   </ul>
+  <p v-if="isOneFileEdit(challenge)"><CommandButton command="rival.beside" class="link" /></p>
 </template>
 
 <style scoped>
