@@ -1,6 +1,9 @@
-import { relative } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { valuesOf } from '../../src/core/case/checks';
 import { passesOf, recordsOf } from '../../src/core/case/passes';
+import { schedule } from '../../src/core/case/schedule';
 import { readBytes } from '../../src/core/tensor/read';
 import { Sanitizer } from '../../src/core/wgsl/sanitize';
 import { Relauncher } from '../../src/main/engine/rewritten/relauncher';
@@ -16,6 +19,7 @@ const cases = caseFilesIn(shipped('fixtures')).map((path) => relative(shipped(''
 
 describe.each(ADAPTERS)('on %s', (name) => {
   const tried = new Set();
+  const reached = new Set();
 
   test.each(cases)(
     'the kernels of %s are clean, and give the same bits with checks in them',
@@ -30,11 +34,16 @@ describe.each(ADAPTERS)('on %s', (name) => {
       const { features } = await context.service(Runners).adapter({ name });
       const relauncher = new Relauncher(session.evaluation());
       const { evaluation } = relauncher;
-      for (const pass of launchesOf(await session.blueprint())
-        .flatMap(passesOf)
-        .reverse()) {
+      const blueprint = await session.blueprint();
+      // Some kernels ship only as references.
+      const { waves } = schedule(
+        [...launchesOf(blueprint), ...blueprint.checks.flatMap(valuesOf)],
+        () => false,
+      );
+      for (const pass of waves.flatMap(({ launches }) => launches.flatMap(passesOf)).reverse()) {
         const [{ kernel }] = pass.dispatches;
         const file = kernel.shader.spans.at(-1).source.path;
+        reached.add(file);
         const key = JSON.stringify([
           kernel.entry,
           everyVariant ? [kernel.textKey, kernel.constants] : file,
@@ -59,8 +68,14 @@ describe.each(ADAPTERS)('on %s', (name) => {
         const sanitizer = new Sanitizer(await relauncher.dispatchOf(pass));
         expect(await sanitizer.run(relaunch, () => false)).toEqual([]);
       }
-      expect(tried.size).toBeGreaterThan(0);
     },
     900_000,
   );
+
+  test('those were all the shipped kernels', () => {
+    const kernels = readdirSync(shipped('shaders'), { recursive: true })
+      .map((name) => join(shipped('shaders'), name))
+      .filter((path) => path.endsWith('.wgsl') && readFileSync(path, 'utf8').includes('@compute'));
+    expect(kernels.filter((path) => !reached.has(path))).toEqual([]);
+  });
 });

@@ -18,6 +18,9 @@ const RUNTIME_BUILTIN = /^(subgroup|quad)|Barrier$/;
 
 export type Local = NodeOf<'var' | 'let' | 'const' | 'param'>;
 
+/** What an expression is an operand of. */
+export type Parent = ExpressionElem | NodeOf<'assign' | 'increment' | 'decrement'>;
+
 /** Each local gets a name of its own, so that added code neither hides nor is hidden by it. */
 export const localName = (node: Local): string => `$v${node.start}_${nameOf(node)}`;
 
@@ -67,7 +70,7 @@ export abstract class ExpressionRewriter {
   }
 
   /** Any expression that is not constant. */
-  protected compute(node: ExpressionElem, _parent?: ExpressionElem): string {
+  protected compute(node: ExpressionElem, _parent?: Parent): string {
     if (node.kind === 'parenthesized-expression' && !this.isPointer(node)) {
       return `(${this.expression(node.expression, _parent)})`;
     }
@@ -92,7 +95,7 @@ export abstract class ExpressionRewriter {
   }
 
   /** Constants are left alone: they may be abstract, or stand where only a constant may. */
-  protected expression(node: ExpressionElem, parent?: ExpressionElem): string {
+  protected expression(node: ExpressionElem, parent?: Parent): string {
     return this.isConstant(node) ? this.plain(node) : this.compute(node, parent);
   }
 

@@ -116,7 +116,7 @@ export abstract class StatementRewriter extends ExpressionRewriter {
     rhs?: ExpressionElem,
   ): string {
     const { lets, place } = this.hold(target);
-    const value = rhs ? this.expression(rhs) : '1';
+    const value = rhs ? this.expression(rhs, node) : '1';
     return lets + this.store({ node, target, place, operator, value });
   }
 

@@ -8,7 +8,7 @@ import {
   type Type,
 } from 'wesl/core';
 import { calleeOf, type NodeOf } from '../parse';
-import { localName } from '../rewrite/expressions';
+import { localName, type Parent } from '../rewrite/expressions';
 import { typeTag, typeText } from '../rewrite/place';
 import { Rewriter } from '../rewrite/rewriter';
 import { builtinUse } from '../uses';
@@ -105,7 +105,7 @@ fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return 
   }
 
   /** A deferred `let` that is indexed or swizzled is used just the same. */
-  protected override compute(node: ExpressionElem, parent?: ExpressionElem): string {
+  protected override compute(node: ExpressionElem, parent?: Parent): string {
     const text = super.compute(node, parent);
     let start = node;
     while ('base' in start || (start !== node && start.kind === 'parenthesized-expression')) {

@@ -1,5 +1,6 @@
 import { concretize, elemScalar, isAbstract, type ExpressionElem, type Type } from 'wesl/core';
 import { calleeOf } from '../parse';
+import type { Parent } from '../rewrite/expressions';
 import { placeText, placeType, typeText } from '../rewrite/place';
 import type { Relaunch } from '../rewrite/records';
 import type { Bookends } from '../rewrite/rewriter';
@@ -79,7 +80,7 @@ export class NonFiniteSearch extends DiscardingRewriter {
     );
   }
 
-  protected override compute(node: ExpressionElem, parent?: ExpressionElem): string {
+  protected override compute(node: ExpressionElem, parent?: Parent): string {
     const operands = riskyOperands(this.program, node);
     if (!operands) return super.compute(node, parent);
     const result = concretize(this.program.typeOf(node));

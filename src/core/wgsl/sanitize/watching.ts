@@ -1,12 +1,15 @@
 import type { ExpressionElem, Type } from 'wesl/core';
+import type { Parent } from '../rewrite/expressions';
 import { placeText, placeType, typeTag, typeText } from '../rewrite/place';
 import type { Store } from '../rewrite/statements';
 import { floatsOf, isFloat, largestBits, riskyOperands } from './arithmetic';
 import { MirroringRewriter } from './mirroring';
 
 /** These pass a NaN or an infinity on, so only their final result needs a look. */
-const passesOn = (node?: ExpressionElem): boolean =>
-  node?.kind === 'binary-expression' && '+-*'.includes(node.operator.value);
+const passesOn = (node?: Parent): boolean =>
+  node?.kind === 'assign'
+    ? ['+=', '-=', '*='].includes(node.op.value)
+    : node?.kind === 'binary-expression' && '+-*'.includes(node.operator.value);
 
 /**
  * Keeps the largest magnitude that any arithmetic gave in `$largest`. That is cheap, leaves each
@@ -26,7 +29,7 @@ export abstract class WatchingRewriter extends MirroringRewriter {
     return `${name}(${text})`;
   }
 
-  protected override compute(node: ExpressionElem, parent?: ExpressionElem): string {
+  protected override compute(node: ExpressionElem, parent?: Parent): string {
     const text = super.compute(node, parent);
     const type = this.program.typeOf(node);
     if (type.kind === 'unknown' && node.kind === 'binary-expression') {
