@@ -1,6 +1,7 @@
 import type { ExpressionElem, Statement } from 'wesl/core';
 import type { LineCoverage } from '../protocol/mutate';
 import type { NodeOf } from './parse';
+import type { Parent } from './rewrite/expressions';
 import { Kernel, type Dispatch } from './rewrite/kernel';
 import { typeText } from './rewrite/place';
 import { word, type Relaunch } from './rewrite/records';
@@ -85,7 +86,7 @@ export class Observer extends Rewriter {
     });
   }
 
-  protected override compute(node: ExpressionElem, parent?: ExpressionElem): string {
+  protected override compute(node: ExpressionElem, parent?: Parent): string {
     const isComparison =
       node.kind === 'binary-expression' && /^([<>]=?|[=!]=)$/.test(node.operator.value);
     const observed = isComparison && this.loopLimit === undefined && this.#compare(node);
