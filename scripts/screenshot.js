@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createJiti } from 'jiti';
 import startVirtualDisplay from './virtual-display.js';
 
-const { App, ROOT } = await createJiti(import.meta.url).import('../test/window/app.ts');
+const { App, GATE, ROOT } = await createJiti(import.meta.url).import('../test/window/app.ts');
 const [folder] = process.argv.slice(2);
 const shots = folder
   ? ['light', 'dark'].flatMap((theme) =>
@@ -23,9 +23,16 @@ try {
   await app.expectVerdict('pass');
   await app.breakGate();
   await app.expectVerdict('fail');
+  // Gated has a map worth showing, and the editor goes back to the kernel at fault.
+  await app.row('gated').click();
+  await app.tab('gated.wgsl').waitFor();
+  await app.tab(GATE.file).click();
   for (const { theme, size, path } of shots) {
     await app.resize(...size);
-    await app.screenshot(path, theme);
+    await app.setTheme(theme);
+    // Monaco colours the text again after a change of theme.
+    await app.editor.locator('.view-line > span > :nth-child(4)').first().waitFor();
+    await app.screenshot(path);
   }
 } finally {
   await app.electron.close();

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import axe from 'axe-core';
-import { expect, test, type App } from './app';
+import { expect, ROOT, test, type App } from './app';
 import { npy, ramp, writeFiles, writeProject } from './project';
 
 async function expectAccessible(app: App, what: string) {
@@ -58,6 +58,30 @@ test('axe finds nothing in the inspector or its layout dialog', async ({ launch,
   await expectAccessible(app, 'the layout dialog');
 });
 
+test('axe finds nothing in the tools around a case', async ({ launch }) => {
+  const app = await launch({ size: [1280, 800] });
+  const { page } = app;
+  await app.expectVerdict('pass');
+
+  await app.detail.getByRole('application').click();
+  await page.keyboard.press('F9');
+  await expect(app.detail).toContainText(/Invocation \d+/);
+  await expectAccessible(app, 'the probe');
+
+  await app.command('Switch Between the Case Form');
+  await expect(page.getByText('Nothing is missing')).toBeVisible();
+  await expectAccessible(app, 'the case form');
+
+  await app.command('Put a Kernel Beside');
+  await app.pick('copy');
+  await expect(app.table).toContainText('A against B');
+  await expectAccessible(app, 'side by side');
+
+  await app.drop(join(ROOT, 'fixtures/fp8/fp8.case.yaml'));
+  await page.getByRole('radio', { name: 'Rivals' }).click();
+  await expectAccessible(app, 'arms and rivals');
+});
+
 test('the keyboard reaches every pane and every control, and no two commands share a key', async ({
   launch,
 }) => {
@@ -83,7 +107,7 @@ test('the keyboard reaches every pane and every control, and no two commands sha
         element.checkVisibility() && element.tabIndex >= 0 && !element.closest('.monaco-editor'),
     );
     window.unreached = new Set(all);
-    addEventListener('focusin', ({ target }) => window.unreached.delete(target));
+    addEventListener('focus', ({ target }) => window.unreached.delete(target), true);
     return all.length;
   });
   expect(controls).toBeGreaterThan(15);

@@ -43,12 +43,16 @@ onMounted(() => {
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
     ignoreTrimWhitespace: false,
-    originalAriaLabel: 'Text of side A',
-    modifiedAriaLabel: 'Text of side B',
   });
   editor = diff;
   const [a, b] = [diff.getOriginalEditor(), diff.getModifiedEditor()];
   sideEditors.value = { a, b };
+  // The diff editor blanks the names of its sides whenever one of its options changes.
+  for (const [letter, side] of Object.entries({ A: a, B: b })) {
+    const name = () => side.updateOptions({ ariaLabel: `Text of side ${letter}` });
+    side.onDidChangeConfiguration(name);
+    name();
+  }
   watch(
     [() => documents.all.get(beside.fileA ?? ''), () => documents.all.get(beside.fileB ?? '')],
     ([original, modified]) => {
