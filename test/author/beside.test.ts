@@ -11,6 +11,7 @@ import {
   elementwise,
   kernelscope,
   runPath,
+  shipped,
   verdicts,
   writeCase,
 } from '../run/cases';
@@ -39,7 +40,11 @@ test.each([
     'pass',
     '[3] 0x41000000 ≠ 0x41000003, 3 ULP',
   ],
-  ['y[i] = select(2, -2.0, i == 0) * x[i];', 'fail', '[0] 0x40000000 ≠ 0xc0000000, 2.1e+9 ULP'],
+  [
+    'y[i] = select(2, -2.0, i == 0) * x[i];',
+    'fail',
+    '[0] 0x40000000 ≠ 0xc0000000, 2,147,483,648 ULP',
+  ],
 ])('B with %s', async (body, verdict, between) => {
   const { a, b, rows } = await besideDoubling(body);
   expect([a.result.verdict, b.result.verdict]).toEqual(['pass', verdict]);
@@ -175,6 +180,35 @@ describe('a fused kernel', () => {
     );
     expect(verdicts(await runPath(path, { texts }))).toEqual(['y: pass', 'y: pass']);
   });
+});
+
+test('a guard is kept when a fused kernel is taken over', async () => {
+  const guarded = CHAIN.replace('1e-6 }\n', '1e-6 }\n      edge: { guard: true }\n');
+  const files = { ...CHAIN_FILES, 'b.wgsl': elementwise('y[i] = 2 * x[i] + 1;') };
+  const side = { stage: 'double', through: 'shift', bind: { x: 'x', y: 'y' } };
+  const { path, args } = pairing(guarded, files, side);
+  const result = await runPath(path, { texts: await engine.takeOver(...args) });
+  expect(verdicts(result)).toEqual(['y: pass', 'edge: pass', 'y: pass']);
+});
+
+test.each([
+  ['one pass', { stage: 'key', pass: 1 }],
+  ['a stage whose file others use too', { stage: 'normalized' }],
+])('in the shipped block, B replaces %s alone', async (_, where) => {
+  const path = shipped('fixtures/ple/ple.case.yaml');
+  const [own, shader] = ['norm', 'other'].map((name) => shipped(`shaders/ple/${name}.wgsl`));
+  const request = {
+    case: path,
+    texts: { [shader]: `${readFileSync(own, 'utf8')}\nconst OTHER = 1;` },
+  };
+  const { a, b, rows } = await engine.compareSides(request, { ...where, shader });
+  expect(b.result.verdict).toBe('pass');
+  const kindOf = (stage) =>
+    rows[a.result.rows.findIndex((row) => row.stage === stage)].between.kind;
+  expect([kindOf('value'), kindOf(where.stage)]).toEqual(['same-work', 'identical']);
+  const text = (await engine.takeOver(request, { ...where, shader }))[path];
+  expect(text.split('other.wgsl')).toHaveLength(2);
+  expect(text.replace('other.wgsl', 'norm.wgsl')).toBe(readFileSync(path, 'utf8'));
 });
 
 test('another file is taken over by naming it, without the keys that it does not know', async () => {

@@ -232,6 +232,17 @@ test('a dump that the user moves leaves its guessed place', async () => {
   expect(await draft.verdict()).toBe('pass');
 });
 
+test('raw blocks bind as words, and no stride is guessed from a file that has no shape', async () => {
+  const kernel = `struct P { stride_x1: u32, count: u32 } @group(1) @binding(0) var<uniform> p: P;
+    ${elementwise('y[i] = x[p.stride_x1] + p.count;', { type: 'u32' })}`;
+  const draft = await start(kernel, {
+    'x.bin': new Uint8Array(18).fill(200),
+    'y.npy': npyFile('<u4', [1], Uint32Array.of(1)),
+  });
+  expect(draft.spec().tensors.x).toEqual({ from: 'x.bin', dtype: 'u8', shape: [18] });
+  expect(await draft.labels('missing')).toEqual(['stride_x1']);
+});
+
 test('an output with no dump is asked for, and can be declared scratch', async () => {
   const kernel = `@group(1) @binding(0) var<storage, read_write> tmp: array<f32>;
     ${elementwise('tmp[i] = x[i]; y[i] = 2 * tmp[i];')}`;
@@ -279,6 +290,11 @@ test('the form of a shipped case lacks nothing, and an edit changes one value', 
     const form = await engine.caseForm({ ...request, ...address });
     expect(form.fields.filter(({ state }) => state === 'missing')).toEqual([]);
   }
+  // N is 128 here, so TEAM is 4. The kernel's include defines a TEAM of its own.
+  expect(fields.find(({ label }) => label === 'GROUP')).toMatchObject({
+    text: '4 * TEAM',
+    result: '16',
+  });
   const eps = fields.find(({ label }) => label === 'eps');
   expect(
     await engine.editCase(request, { values: [{ path: eps.path, text: 'max(eps, 1e-6)' }] }),

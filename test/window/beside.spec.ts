@@ -40,7 +40,7 @@ test('two kernels are compared side by side, and one is taken over', async ({
   await append(app, 'original', 'doubled(', ' y[id.x] *= 2;');
   await app.expectVerdict('fail');
   // The first sample is -10.5, so A holds -40 and B holds -20: one binade apart.
-  await expect(app.row('y')).toContainText('[0, 0] 0xc2200000 ≠ 0xc1a00000, 8.4e+6 ULP');
+  await expect(app.row('y')).toContainText('[0, 0] 0xc2200000 ≠ 0xc1a00000, 8,388,608 ULP');
   await expect(sideOf(app, 'A')).toContainText('fail');
   await expect(sideOf(app, 'B')).toContainText('pass');
   await expect(app.detail).toContainText('255 of 256 values differ');

@@ -17,7 +17,7 @@ export function isFusedAway(stage: StageRun, check: Check, original: Blueprint):
     )
     .flatMap(({ launch }) => launch?.dispatches ?? [])
     .flatMap(({ bindings }) => bindings);
-  if (check.test.kind === 'guard') return true;
+  if (check.test.kind === 'guard') return !stage.launch;
   const names = check.target
     ? [check.target.slot.name]
     : check.watched.map(({ value }) => value.name);

@@ -90,9 +90,11 @@ export function rewriteStages(
   const isChecked = (blueprint: Blueprint, index: number, row: string): boolean =>
     blueprint.checks.some((check) => check.stage.index === index && check.name === row);
   for (let index = first; index <= last; index++) {
-    for (const row of Object.keys(stages[index].expect ?? {})) {
+    for (const [row, { guard }] of Object.entries(stages[index].expect ?? {})) {
       const path = ['stages', index, 'expect', row];
-      const isDropped = isChecked(original, index, row) && !isChecked(swapped, index, row);
+      // A guard needs its launch in its own stage, which it now gets.
+      const isDropped =
+        isChecked(original, index, row) && !isChecked(swapped, index, row) && !guard;
       if (isDropped && index === first) yaml.delete(path);
       if (!isDropped && index > first)
         yaml.set(path.with(1, first), new Spelt(before.source(path) ?? ''));

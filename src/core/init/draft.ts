@@ -82,20 +82,20 @@ export class Draft {
 
   /** The value of an expression among the kernel's keys, where it has one yet. */
   evaluate(quantity: unknown): number | undefined {
-    const own = this.survey.reflection.overrides.map(({ name, default: value }) => {
+    const { scope } = this.#table;
+    const { shader, reflection, defines } = this.survey;
+    const values = new Map<string, string | number | undefined>();
+    // What the case gives hides its params, and those hide the shader's own.
+    for (const [name, text] of Object.entries(shader.macros)) {
+      if (name in defines || !scope.names().includes(name))
+        values.set(name, this.#number(text, scope) ?? text);
+    }
+    for (const { name, default: value } of reflection.overrides) {
       const given = this.spec.entries('overrides').get(name)?.value;
-      return [name, given === undefined ? value : this.#number(given, this.#table.scope)] as const;
-    });
-    const macros = Object.entries(this.survey.shader.macros).map(
-      ([name, text]) => [name, this.#number(text, this.#table.scope) ?? text] as const,
-    );
-    return this.#number(
-      quantity,
-      innerScope(
-        this.#table.scope,
-        new Map<string, string | number | undefined>([...macros, ...own]),
-      ),
-    );
+      if (given !== undefined) values.set(name, this.#number(given, scope));
+      else if (!scope.names().includes(name)) values.set(name, value);
+    }
+    return this.#number(quantity, innerScope(scope, values));
   }
 
   #number(quantity: unknown, scope: Scope): number | undefined {

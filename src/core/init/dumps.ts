@@ -47,7 +47,8 @@ export function useOf(
 ): Use | undefined {
   const { reference: from, type } = dump;
   if (type && (!layout || fits(type, layout))) return { dump, source: from, type };
-  const dtype = layout ? ownDtype(layout) : 'f32';
+  const own = layout ? ownDtype(layout) : 'f32';
+  const dtype = type || dump.bytes % DTYPES[own].blockBytes === 0 ? own : 'u8';
   const converted = { dtype, shape: type?.shape ?? [dump.bytes / DTYPES[dtype].blockBytes] };
   if (!converted.shape.every(Number.isInteger) || (layout && !fits(converted, layout)))
     return undefined;

@@ -1,4 +1,5 @@
 import { GUESS_MARK, MISSING, type CaseForm, type FormField } from '../protocol/authoring';
+import { valueText } from '../protocol/number-text';
 import { describeType } from '../tensor/tensor';
 import { flowText } from '../yaml/editing';
 import { dataOf, typedList, typedValue } from '../yaml/typed';
@@ -29,7 +30,7 @@ function resultOf(
   const values = attempt(() => typedList(text).map(dataOf)) ?? [];
   const numbers = values.map((value) => draft.evaluate(value));
   const isNews = values.some((value) => typeof value === 'string') && !numbers.includes(undefined);
-  return isNews ? numbers.join(', ') : undefined;
+  return isNews ? numbers.map((number = NaN) => valueText(number)).join(', ') : undefined;
 }
 
 function fieldOf(draft: Draft, line: Line): FormField {

@@ -46,8 +46,12 @@ export function guessDispatch(
 
   const cooperates = /\b(workgroupBarrier|workgroupUniformLoad|subgroup[A-Z]\w+)\s*\(/.test(text);
   const isGrid = y !== 1 || (text.includes(`${id}.y`) && !parameter('num_workgroups'));
-  if (!isGrid && cooperates && groupId !== undefined)
-    return { value: [rowsOf(inputs.at(0) ?? output)], reason: 'one workgroup for each row' };
+  if (!isGrid && cooperates && groupId !== undefined) {
+    const table = inputs.at(0) ?? output;
+    return table.isFlat
+      ? undefined
+      : { value: [rowsOf(table)], reason: 'one workgroup for each row' };
+  }
 
   const { layout } = ports.find(({ variable }) => variable === output.variable) ?? {};
   const { blockBytes, blockElements } = DTYPES[output.dtype];

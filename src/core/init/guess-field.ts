@@ -6,6 +6,8 @@ import { wordsOf } from './matching';
 export interface Operand extends DumpType {
   variable: string;
   tensor: string;
+  /** It comes from a headerless file, whose shape says nothing. */
+  isFlat: boolean;
 }
 
 export interface Operands {
@@ -75,7 +77,8 @@ export function guessField(
     value === undefined ? undefined : { value, reason };
 
   const [, kind, index, axis] = /^(ne|stride)(\d?)([0-3])$/.exec(rest) ?? [];
-  const indexed = index ? inputs.at(Number(index)) : input;
+  const shaped = (each?: Operand): Operand | undefined => (each?.isFlat ? undefined : each);
+  const indexed = shaped(index ? inputs.at(Number(index)) : input);
   if (kind === 'ne') return guess(indexed && sizeOf(indexed, Number(axis)));
   if (kind) return guess(indexed && strideOf(indexed, Number(axis)), 'the dump is contiguous');
 
@@ -87,8 +90,9 @@ export function guessField(
       matrixSize(field.toLowerCase(), [input, ...inputs.slice(1)], output),
       'as in a matrix product',
     );
-  if (/^(n|num)?(rows|height)$/.test(rest)) return guess(rowsOf(input));
-  if (/^(n|num)?(cols|columns|width|dim)$/.test(rest)) return guess(sizeOf(input, 0));
+  if (/^(n|num)?(rows|height)$/.test(rest)) return guess(shaped(input) && rowsOf(input));
+  if (/^(n|num)?(cols|columns|width|dim)$/.test(rest))
+    return guess(shaped(input) && sizeOf(input, 0));
   const isCount = /^(n|ne|count|size|len|length|total|numel|(n|num)?(elements|elems))$/.test(rest);
   return isCount && !(operand && rest === '')
     ? guess(`${(output ?? input).tensor}.size`)

@@ -34,7 +34,10 @@ function operandsOf(draft: Draft, { ports, matches }: Reading): Operands {
         (before ?? matches.after.get(variable))?.type ??
         draft.typeOf(tensor) ??
         (writes ? like : undefined);
-      return type ? { variable, tensor, dtype: type.dtype, shape: type.shape } : [];
+      if (!type) return [];
+      const { dump } = before ?? matches.after.get(variable) ?? {};
+      const isFlat = dump !== undefined && !dump.type && type.shape.length === 1;
+      return { variable, tensor, dtype: type.dtype, shape: type.shape, isFlat };
     });
   return { inputs: operands(false), outputs: operands(true) };
 }

@@ -1,5 +1,5 @@
 import type { RowAddress, StoredValue } from './detail';
-import { indexText } from './number-text';
+import { countText, indexText } from './number-text';
 import type { Comparison, Figure } from './result';
 import type { RunReport, RunRequest, StageSwap, Variant } from './run';
 
@@ -63,8 +63,8 @@ export interface BesideApi {
   committedText(path: string): Promise<string>;
 }
 
-const ulpText = (ulp: Figure = 'NaN'): string =>
-  typeof ulp === 'number' ? `${ulp < 1e4 ? ulp : ulp.toExponential(1)} ULP` : 'not finite';
+const ulpText = (ulp: Figure): string =>
+  typeof ulp === 'number' ? `${countText(ulp)} ULP` : 'not finite';
 
 /** Such as `[3] 0x3f800000 ≠ 0x3f800001, 1 ULP`. */
 export function betweenText(between: Between | null): string {

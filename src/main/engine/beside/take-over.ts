@@ -33,9 +33,11 @@ export function takeOver(
     const edited = { ...request, texts: { ...request.texts, ...texts } };
     const rewritten = await new Session(context, edited, signal).blueprint();
     const [before, after] = [ranAsB, rewritten].map((blueprint) =>
-      JSON.stringify([launchesOf(blueprint).map(({ key }) => key), blueprint.checks.length]),
+      launchesOf(blueprint)
+        .map(({ key }) => key)
+        .join(),
     );
-    if (before === after) return texts;
+    if (before === after && rewritten.checks.length >= ranAsB.checks.length) return texts;
     throw new InputError({
       file: request.case,
       problem: 'with B written into it, the case would not run and check what B did',

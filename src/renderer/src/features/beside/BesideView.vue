@@ -40,6 +40,8 @@ onMounted(() => {
     useInlineViewWhenSpaceIsLimited: false,
     enableSplitViewResizing: false,
     renderOverviewRuler: false,
+    renderIndicators: false,
+    lineDecorationsWidth: 8,
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
     ignoreTrimWhitespace: false,
@@ -111,7 +113,7 @@ onUnmounted(() => {
       </div>
     </div>
     <LaunchFields v-if="showsKeys" />
-    <div ref="host" class="grow" />
+    <div ref="host" class="texts grow" />
   </div>
 </template>
 
@@ -124,6 +126,16 @@ onUnmounted(() => {
 .bar + .bar {
   padding-right: 4px;
   border-left: 1px solid var(--line);
+}
+/* Red and green would say that A fails and B passes. */
+.texts :deep(:is(.monaco-diff-editor, .monaco-editor)) {
+  --changed-line: color-mix(in srgb, var(--accent) 8%, transparent);
+  --changed-text: color-mix(in srgb, var(--accent) 14%, transparent);
+  --vscode-diffEditor-insertedLineBackground: var(--changed-line);
+  --vscode-diffEditor-removedLineBackground: var(--changed-line);
+  --vscode-diffEditor-insertedTextBackground: var(--changed-text);
+  --vscode-diffEditor-removedTextBackground: var(--changed-text);
+  --vscode-diffEditor-diagonalFill: var(--line);
 }
 .title {
   flex: none;

@@ -61,7 +61,11 @@ const evidence = useQuery(async () => {
         :detail="evidence.value.detail"
         :sides="subject === 'between' ? ['A', 'B'] : ['B', 'Ref']"
       />
-      <ErrorMap class="map" v-bind="evidence.value" />
+      <ErrorMap
+        class="map"
+        v-bind="evidence.value"
+        :difference="subject === 'between' ? '|A − B|' : '|B − ref|'"
+      />
     </template>
   </div>
 </template>

@@ -113,6 +113,8 @@ export const useBesideStore = defineStore('beside', () => {
       onWatcherCleanup(() => {
         isWanted = false;
         clearTimeout(timer);
+        // An endless B would hold the device, and with it A's next run.
+        void engine.stop(TAB);
       });
     },
     { immediate: true },

@@ -18,11 +18,17 @@ import { palette } from '../../theme/palette';
 /** More outlines than this would hide the map. */
 const MAX_REPEATS = 48;
 
-const { address, detail, comparison } = defineProps<{
+const {
+  address,
+  detail,
+  comparison,
+  difference = '|got − ref|',
+} = defineProps<{
   address: RowAddress;
   detail: RowDetail;
   /** Set where the address is of no row of the table. */
   comparison?: Comparison;
+  difference?: string;
 }>();
 
 const table = useTableStore();
@@ -108,7 +114,7 @@ async function pick(area: Area): Promise<void> {
     <figcaption class="inline">
       <span class="caption">Error map</span>
       <span class="muted note">
-        |got − ref| over {{ detail.got.dtype }}{{ indexText(detail.shape) }}
+        {{ difference }} over {{ detail.got.dtype }}{{ indexText(detail.shape) }}
         <template v-if="detail.map.wrapped">, wrapped at {{ detail.map.columns }}</template>
       </span>
     </figcaption>
