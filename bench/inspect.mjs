@@ -110,13 +110,13 @@ async function timeSquare(app, rows) {
   const map = page.getByRole('application', { name: 'Heat map' });
   rows.push(
     summary('256 MiB: drop to heat map', [
-      await timeUntil(page, () => app.drop(square), '[data-view]'),
+      await timeUntil(page, () => app.drop(square), '.tensor [data-view]'),
     ]),
   );
   await map.focus();
   const times = [];
   for (const key of '++++++++--------') {
-    const other = `[data-view]:not([data-view="${await map.getAttribute('data-view')}"])`;
+    const other = `.tensor [data-view]:not([data-view="${await map.getAttribute('data-view')}"])`;
     times.push(await timeUntil(page, () => page.keyboard.press(key), other));
   }
   rows.push(summary('256 MiB: zoom to redrawn map', times));

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { refDebounced } from '@vueuse/core';
 import { computed, onUnmounted, watch } from 'vue';
 import type { CaptureAddress } from '../../../../core/protocol/capture';
 import { elementCount } from '../../../../core/tensor/tensor';
@@ -18,6 +19,11 @@ const store = useInspectorStore();
 const inspection = useInspection(id, () => capture);
 const tensor = computed(() => inspection.tensors.at(inspection.selection.tensor));
 const isSingle = computed(() => inspection.tensors.length === 1);
+/** The list is drawn first, since drawing both at once would make the window stall. */
+const isListDrawn = refDebounced(
+  computed(() => inspection.outline !== undefined),
+  1,
+);
 
 store.byTab.set(id, inspection);
 onUnmounted(() => store.byTab.delete(id));
@@ -47,7 +53,12 @@ watch(() => capture, inspection.load, { immediate: true });
         <div v-else-if="elementCount(tensor.shape) === 0" class="empty">
           {{ visible(tensor.name) }} holds no values.
         </div>
-        <TensorView v-else class="grow" :inspection="inspection" :tensor="tensor" />
+        <TensorView
+          v-else-if="isListDrawn"
+          class="grow"
+          :inspection="inspection"
+          :tensor="tensor"
+        />
       </template>
     </SplitPanes>
     <div v-else-if="inspection.findings.length > 0" class="empty">

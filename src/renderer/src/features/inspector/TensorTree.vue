@@ -9,6 +9,7 @@ import { treeRows, type TreeRow } from './tree';
 
 /** A longer list starts with its groups closed. */
 const MAX_OPEN_TENSORS = 5000;
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
 const COLUMNS = {
   type: 'Type',
   shape: 'Shape',
@@ -25,24 +26,26 @@ const pane = useTemplateRef<HTMLElement>('pane');
 const query = ref('');
 const toggled = shallowReactive(new Map<string, boolean>());
 
-const searched = computed(() =>
-  inspection.tensors.map(({ name, dtype }) => `${name} ${dtype}`.toLowerCase()),
-);
 /** The tensors in which every word occurs, by their place in the capture. */
 const members = computed(() => {
-  const words = query.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const all = inspection.tensors.map((_, tensor) => tensor);
-  return words.reduce((left, word) => {
-    const texts = searched.value;
-    return left.filter((tensor) => texts[tensor].includes(word));
-  }, all);
+  const words = query.value.split(/\s+/).filter(Boolean);
+  const patterns = words.map((word) => new RegExp(word.replace(/\W/g, '\\$&'), 'i'));
+  const found: number[] = [];
+  inspection.tensors.forEach(({ name, dtype }, tensor) => {
+    if (patterns.every((pattern) => pattern.test(name) || pattern.test(dtype))) found.push(tensor);
+  });
+  return found;
+});
+const names = computed(() => {
+  const { tensors } = inspection;
+  return members.value.map((tensor) => tensors[tensor].name);
 });
 const rows = computed(() => {
-  const { tensors } = inspection;
-  const names = members.value.map((tensor) => tensors[tensor].name);
-  const startsOpen = (start: number, end: number) =>
-    names.length <= MAX_OPEN_TENSORS || end - start === names.length;
-  return treeRows(names, (key, start, end) => toggled.get(key) ?? startsOpen(start, end));
+  const count = names.value.length;
+  return treeRows(
+    names.value,
+    (key, start, end) => toggled.get(key) ?? (count <= MAX_OPEN_TENSORS || end - start === count),
+  );
 });
 
 const cursor = ref(-1);
@@ -103,7 +106,7 @@ function cellsOf({ start, end, group }: TreeRow): Partial<Record<keyof typeof CO
     inf += stats[all[member]]?.infinite ?? 0;
   }
   const counts = Object.entries({ NaN: nan, Inf: inf }).filter(([, count]) => count > 0);
-  const found = counts.map(([kind, count]) => `${countText(count)} ${kind}`).join(', ');
+  const found = counts.map(([kind, count]) => `${COMPACT.format(count)} ${kind}`).join(', ');
   if (group) return group.isOpen ? {} : { shape: countOf(end - start, 'tensor'), found };
   const { dtype, shape, unsupported } = inspection.tensors[all[start]];
   const listed = { type: visible(dtype), shape: shape.join('×') || 'scalar' };
@@ -220,7 +223,7 @@ function cellsOf({ start, end, group }: TreeRow): Partial<Record<keyof typeof CO
 }
 .found.found {
   flex: 0.1 0 auto;
-  width: 60px;
+  width: 64px;
 }
 .type,
 .shape,

@@ -12,9 +12,17 @@ export interface TreeRow {
 /** A part of a name, with its number if it has one: `layers.3.` rather than `layers.`. */
 const SEGMENT = /[^./]+([./]\d+)?[./](?!\d*$)/y;
 
+const LAST_DIGIT = '9'.charCodeAt(0);
+
 function segmentOf(name: string, from: number): string | undefined {
   SEGMENT.lastIndex = from;
   return SEGMENT.exec(name)?.[0];
+}
+
+/** Only a digit, or the name's end, can make the same characters another segment. */
+function hasSegment(name: string, from: number, segment: string): boolean {
+  if (!name.startsWith(segment, from)) return false;
+  return name.charCodeAt(from + segment.length) > LAST_DIGIT || segmentOf(name, from) === segment;
 }
 
 /** Only neighbours are grouped, so that the tree keeps the order of the run. */
@@ -26,7 +34,7 @@ export function treeRows(
 
   function runEnd(start: number, limit: number, from: number, segment?: string): number {
     let end = start + 1;
-    while (segment && end < limit && segmentOf(names[end], from) === segment) end++;
+    while (segment && end < limit && hasSegment(names[end], from, segment)) end++;
     return end;
   }
 
