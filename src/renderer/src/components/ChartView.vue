@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computedAsync, useElementSize } from '@vueuse/core';
+import { computedAsync, refDebounced, useElementSize } from '@vueuse/core';
 import type { ECElementEvent, EChartsOption } from 'echarts';
 import { computed, onWatcherCleanup, shallowRef, useTemplateRef, watch } from 'vue';
 import { palette } from '../theme/palette';
@@ -14,7 +14,11 @@ const emit = defineEmits<{ pick: [event: ECElementEvent] }>();
 
 const element = useTemplateRef<HTMLElement>('element');
 const { width, height } = useElementSize(element);
-const hasRoom = computed(() => width.value > 0 && height.value > 0);
+/** A moment late, so that charts which appear together are each made in a task of their own. */
+const hasRoom = refDebounced(
+  computed(() => width.value > 0 && height.value > 0),
+  1,
+);
 const library = computedAsync(() => import('./echarts'));
 const chart = shallowRef<Chart>();
 
