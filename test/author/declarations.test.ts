@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { ADAPTERS, run, verdicts } from '../run/cases';
+import { DTYPES } from '../../src/core/dtypes';
+import { ADAPTERS, elementwise, run, verdicts } from '../run/cases';
 
 /** One stage of one workgroup, whose `y` must hold exactly `want`. */
 const holding = (want, { stage = {}, tensors = {}, dtype = 'f32' } = {}) => ({
@@ -311,6 +312,29 @@ test('an override with no value is an error that names it', async () => {
   const finding = await refusal(holding([1]), `override GAIN: f32;\n${Y}\n${ONE} { y[0] = GAIN; }`);
   expect(finding.message).toContain('GAIN');
   expect(finding.line).toBeDefined();
+});
+
+test('every dtype has seeded random values, which a kernel can read as words', async () => {
+  const dtypes = Object.keys(DTYPES);
+  const tensors = dtypes.flatMap((dtype) => [
+    [
+      `${dtype}_x`,
+      { dtype, shape: [1024], random: DTYPES[dtype].kind === 'int' ? 'integers' : 'normal' },
+    ],
+    [`${dtype}_words`, { view: `${dtype}_x`, dtype: 'u32' }],
+    [`${dtype}_y`, { dtype: 'u32', shape: [`${dtype}_words.size`] }],
+  ]);
+  const stages = dtypes.map((dtype) => ({
+    name: dtype,
+    shader: 'k.wgsl',
+    bind: { x: `${dtype}_words`, y: `${dtype}_y` },
+    workgroups: [32],
+    expect: { [`${dtype}_y`]: { ref: `${dtype}_words` } },
+  }));
+  await expectPass(
+    { tensors: Object.fromEntries(tensors), stages },
+    elementwise('y[i] = x[i];', { type: 'u32' }),
+  );
 });
 
 test('a dense tensor is refused for a binding with padding', async () => {

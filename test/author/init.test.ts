@@ -211,6 +211,13 @@ describe('a kernel that its host completes', () => {
     expect(await draft.verdict()).toBe('pass');
   });
 
+  test('keeps a tensor that the user wrote while a switch leaves it unbound', async () => {
+    const draft = await completed();
+    await draft.set('dst output', '{ shape: [3, 50], fill: 7 }');
+    await draft.set('INPLACE', 'true');
+    expect(draft.spec().tensors.dst).toEqual({ shape: [3, 50], fill: 7 });
+  });
+
   test('marks a field again when it is emptied', async () => {
     const draft = await completed();
     await draft.set('ne0', '');
@@ -222,6 +229,12 @@ describe('a kernel that its host completes', () => {
     const draft = await start(HOSTED, GRIDS, { defines: { WG: '8u', SQUARE: '', SCALE: '2.0' } });
     expect(draft.text).toContain('      WG: 8u\n      SQUARE: true\n      SCALE: 2.0\n');
   });
+});
+
+test('a define of true is the WGSL value', async () => {
+  const kernel = elementwise('y[i] = select(0, 2 * x[i], ON);');
+  const draft = await start(kernel, { 'x.npy': X, 'y.npy': TWICE }, { defines: { ON: 'true' } });
+  expect(await draft.verdict()).toBe('pass');
 });
 
 test('a dump that the user moves leaves its guessed place', async () => {

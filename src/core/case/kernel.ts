@@ -67,7 +67,7 @@ export class Shaders {
   }
 }
 
-const NUMBER_LITERAL = /^\s*-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$|^\s*0x[\da-f]+\s*$/i;
+const LITERAL = /^\s*-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$|^\s*0x[\da-f]+\s*$|^(true|false)$/i;
 
 /** Defines and overrides may read each other and the params. `N: N` reads the param. */
 function settingsScope(settings: ReadonlyMap<string, Entry<unknown>>, outer: Scope): Scope {
@@ -98,7 +98,7 @@ export function definesOf(spec: KernelSpec, outer: Scope): Record<string, string
       if (value === false) return [];
       if (value === true || value === null) return [[name, '']];
       if (typeof value === 'number') return [[name, place.spelling(value)]];
-      return [[name, NUMBER_LITERAL.test(value) ? value : String(scope.value(name))]];
+      return [[name, LITERAL.test(value) ? value : String(scope.value(name))]];
     },
   );
   return Object.fromEntries(texts);

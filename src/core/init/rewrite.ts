@@ -63,12 +63,17 @@ export function follow(
     const follows = now === undefined || now === MISSING || isProposed;
     if (follows && wanted !== was && wanted !== now) write(draft, line);
   }
-  for (const { path, section } of before ?? []) {
+  // Until a choice is made, the code that uses a binding may be out of sight.
+  const isSettled = !after.some(({ control }) => control === 'choice');
+  for (const old of before ?? []) {
+    const { path } = old;
     if (lineAt(after, path)) continue;
     // Another kernel of the case may need a tensor, or a key of the stage.
     const isOwn = kernels.length === 1 || spec.place.path.every((key, at) => key === path[at]);
-    const isSetting = section === 'Switches' || path.includes('defines');
-    if (yaml.source(path) === MISSING || (isOwn && !isSetting))
+    // A define or a tensor that the user wrote does no harm. A row or a field would fail.
+    const isHarmless =
+      path.includes('defines') || (path[0] === 'tensors' && yaml.source(path) !== textOf(old));
+    if (yaml.source(path) === MISSING || (isSettled && isOwn && !isHarmless))
       yaml.delete(path.at(-1) === 'ref' ? path.slice(0, -1) : path);
   }
 }
