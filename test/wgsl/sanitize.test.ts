@@ -462,7 +462,7 @@ test('the command line fails right numbers only with --sanitize', () => {
   expect(kernelscope(words).status).toBe(0);
   const { status, stdout } = kernelscope([...words, '--sanitize']);
   expect(status).toBe(1);
-  expect(stdout).toMatch(/k\.wgsl:8:9: out-of-bounds: /);
+  expect(stdout).toMatch(/k\.wgsl:8:9: out-of-bounds: [^]*Sanitizer: a fault/);
 });
 
 test('a background check neither holds up a plain run nor takes its runner down', async () => {

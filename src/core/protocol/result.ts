@@ -136,6 +136,8 @@ export interface Result {
   firstFailure: Row | null;
   findings: Finding[];
   adapter?: AdapterSummary;
+  /** The sanitizer's own verdict, where it ran. */
+  sanitizer?: Result['verdict'];
 }
 
 export const toFigure = (value: number): Figure =>

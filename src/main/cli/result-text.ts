@@ -146,6 +146,12 @@ export function verdictLine(result: Result, nameOf: (row: Row) => string): strin
   return `${colors.red('✕ FAIL')}  ${first ?? ''}${share}`;
 }
 
+const SANITIZER_LINES = {
+  pass: 'Sanitizer: no fault',
+  fail: 'Sanitizer: a fault, which fails the run whatever the numbers',
+  error: 'Sanitizer: could not check every kernel',
+};
+
 /** The terminal's report of a run or a diff. The verdict is last, where the eye lands. */
 export function resultText(result: Result, options: ResultTextOptions = {}): string {
   const { rows, adapter } = result;
@@ -158,7 +164,12 @@ export function resultText(result: Result, options: ResultTextOptions = {}): str
     ...challengesText(rows, nameOf),
     ...(options.sections ?? []),
     findingLines(result, nameOf, options.featured).join('\n'),
-    [adapterLine, ...(options.remarks ?? []), verdictLine(result, nameOf)]
+    [
+      adapterLine,
+      result.sanitizer && SANITIZER_LINES[result.sanitizer],
+      ...(options.remarks ?? []),
+      verdictLine(result, nameOf),
+    ]
       .filter(Boolean)
       .join('\n'),
   ]

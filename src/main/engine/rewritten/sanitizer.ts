@@ -139,6 +139,7 @@ export const withSanitizerReport = (result: Result, report: SanitizerReport): Re
   ...result,
   verdict: result.verdict === 'pass' ? report.verdict : result.verdict,
   findings: [...result.findings, ...report.findings],
+  sanitizer: report.verdict,
 });
 
 export const sanitizerApi = (context: EngineContext): SanitizerApi => ({
