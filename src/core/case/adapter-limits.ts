@@ -1,11 +1,17 @@
 import { KernelscopeError } from '../errors';
 import type { AdapterDetails } from '../protocol/run';
-import type { Dispatch, Launch } from './graph';
+import type { Binding, BufferRange, Kernel, Launch } from './graph';
 import { bufferSize } from './plan';
 
-type Demand = [what: string, amount: number, limit: string];
+export type Demand = [what: string, amount: number, limit: string];
 
-function demandsOf({ kernel, bindings, workgroups }: Dispatch): Demand[] {
+interface Demanding {
+  kernel: Pick<Kernel, 'workgroupSize'>;
+  bindings: readonly (Pick<Binding, 'variable' | 'size' | 'group'> & { type: string })[];
+  workgroups: number[] | BufferRange;
+}
+
+export function demandsOf({ kernel, bindings, workgroups }: Demanding): Demand[] {
   const [x, y, z] = kernel.workgroupSize;
   const uniforms = bindings.filter(({ type }) => type === 'uniform').length;
   return [

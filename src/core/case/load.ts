@@ -1,5 +1,7 @@
 import { InputError } from '../errors';
 import { suggestName } from '../nearest-name';
+import type { Variant } from '../protocol/run';
+import type { Draws } from '../protocol/sweep';
 import type { Tensor } from '../tensor/tensor';
 import { readDocument } from './document';
 import type { CaseHost, StoredBytes, StoredTensor } from './host';
@@ -24,6 +26,7 @@ export interface LoadedCapture extends StoredBytes {
 /** A case with the headers of all its files read, so that the rest needs no waiting. */
 export interface Loaded extends CaseDocument {
   host: CaseHost;
+  draws: Draws;
   /** Resolves a path that the case gives. */
   path(relative: string): string;
   tensorNames: readonly string[];
@@ -86,10 +89,9 @@ export function sourcesIn(spec: CaseSpec): SourceSpec[] {
 const asError = (error: unknown): Error =>
   error instanceof Error ? error : new Error(String(error));
 
-/** `replacedFiles` takes tensors and captures, by name, from other files. */
 export async function loadCase(
   document: CaseDocument,
-  replacedFiles: Record<string, string>,
+  { tensors: replacedFiles = {}, seed, inputs }: Variant,
   host: CaseHost,
 ): Promise<Loaded> {
   const spec = withFiles(document, replacedFiles);
@@ -113,5 +115,6 @@ export async function loadCase(
     if (file !== undefined && !modules.has(file))
       modules.set(file, await host.loadModule(path(file)).catch(asError));
   }
-  return { spec, root: document.root, host, path, tensorNames, captures, files, modules };
+  const draws = { seed, inputs };
+  return { spec, root: document.root, host, draws, path, tensorNames, captures, files, modules };
 }

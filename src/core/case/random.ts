@@ -1,4 +1,5 @@
 import { DTYPES, type Dtype } from '../dtypes';
+import { HARD_INPUTS } from '../protocol/sweep';
 
 /** Uniform in [0, 1). Stored cases depend on this exact sequence, so it comes from no library. */
 export type Draw = () => number;
@@ -49,6 +50,7 @@ export const DISTRIBUTIONS = {
 export const DISTRIBUTION_NAMES = [
   ...(Object.keys(DISTRIBUTIONS) as (keyof typeof DISTRIBUTIONS)[]),
   'bits' as const,
+  ...HARD_INPUTS.filter((name) => name !== 'masked'),
 ];
 
 export function fillRandomBits(bytes: Uint8Array, draw: Draw): void {

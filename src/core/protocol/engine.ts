@@ -5,10 +5,14 @@ import type { BenchApi } from './bench';
 import type { CaptureApi } from './capture';
 import type { DetailApi } from './detail';
 import type { DiffApi } from './diff';
+import type { MutateApi } from './mutate';
+import type { PinsApi } from './pins';
 import type { ProbeApi } from './probe';
+import type { ProposalApi } from './proposals';
 import type { ProvenanceApi } from './provenance';
 import type { RunApi } from './run';
 import type { SanitizerApi } from './sanitizer';
+import type { SweepApi } from './sweep';
 
 /** Raised whenever a request or a result changes shape. */
 export const PROTOCOL_VERSION = 1;
@@ -25,6 +29,10 @@ export interface Engine
     CaptureApi,
     SanitizerApi,
     ProbeApi,
+    MutateApi,
+    SweepApi,
+    ProposalApi,
+    PinsApi,
     BindingApi,
     BenchApi {}
 

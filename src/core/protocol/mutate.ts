@@ -42,6 +42,8 @@ export interface Mutant extends Fault {
   killedBy: string | null;
   /** The case that killed it, or else the first that tried. */
   case: string;
+  /** `file` as a waiver in that case spells it. */
+  relativeFile: string;
   /** What a survivor shows to be missing, why it is invalid, or what killed it where no row did. */
   explanation?: string;
 }
@@ -56,6 +58,8 @@ export interface LineSelection {
 export interface MutateRequest {
   /** A mutant is killed if any of them kills it. */
   cases: RunRequest[];
+  /** The other cases of the first one's folder join in, against the mutants of `cases` alone. */
+  withSiblings?: boolean;
   only?: LineSelection[];
   shard?: Shard;
   lane?: string;
@@ -68,20 +72,36 @@ export interface LineCoverage {
   missed: number[];
 }
 
-export interface MutationReport {
+export interface CoverageReport {
+  coverage: LineCoverage[];
+  findings: Finding[];
+}
+
+export interface MutationReport extends CoverageReport {
   version: 1;
   verdict: Result['verdict'];
   mutants: Mutant[];
   /** Survivors that a case waives. They are not among `mutants`. */
   waived: (Mutant & { reason: string })[];
-  coverage: LineCoverage[];
-  findings: Finding[];
 }
 
 export interface MutateApi {
+  /** Of the kernels under test, whether the case passes or not. */
+  coverage(request: RunRequest): Promise<CoverageReport>;
   /** Never rejects: cases that cannot run give an error report. */
   mutate(request: MutateRequest): Promise<MutationReport>;
 }
 
 export const withFault = (text: string, { edit }: Fault): string =>
   text.slice(0, edit.start) + edit.text + text.slice(edit.end);
+
+/** An item for the `waive` list of the mutant's case. */
+export const waiverOf = ({ occurrence, ...mutant }: Mutant, reason: string): object => ({
+  kind: 'mutant',
+  file: mutant.relativeFile,
+  in: mutant.in,
+  replace: mutant.replace,
+  with: mutant.with,
+  ...(occurrence > 1 && { occurrence }),
+  reason,
+});

@@ -1,4 +1,4 @@
-import type { MutationReport } from './mutate';
+import type { CoverageReport, MutationReport } from './mutate';
 import { countOf, countText } from './number-text';
 
 /** `120 mutants: 110 killed, 2 survived, 3 waived, 5 invalid.` */
@@ -16,7 +16,7 @@ export function mutantCounts({ mutants, waived }: MutationReport): string {
 }
 
 /** `48 of 50 lines ran.` */
-export function coverageCounts({ coverage }: Pick<MutationReport, 'coverage'>): string {
+export function coverageCounts({ coverage }: CoverageReport): string {
   const ran = coverage.reduce((sum, file) => sum + file.ran.length, 0);
   const missed = coverage.reduce((sum, file) => sum + file.missed.length, 0);
   return `${countText(ran)} of ${countOf(ran + missed, 'line')} ran.`;

@@ -1,4 +1,5 @@
 import type { Finding, Result } from './result';
+import type { Draws } from './sweep';
 
 export type Setting = number | string | boolean;
 
@@ -18,7 +19,7 @@ export interface StageSwap {
 }
 
 /** What a run changes about its case. Paths are absolute. */
-export interface Variant {
+export interface Variant extends Draws {
   params?: Record<string, Setting>;
   /** Tensors and captures by name, each taken from another `file` or `file#name`. */
   tensors?: Record<string, string>;

@@ -22,6 +22,8 @@ export type LineRange = [first: number, last: number];
 export interface PreprocessedShader extends Shader {
   /** The kernel, then its includes. */
   files: string[];
+  /** Those of the request. */
+  defines: Record<string, string>;
   /** By file, the lines that conditions dropped wherever the file was included. */
   inactive: Record<string, LineRange[]>;
   /** As they stand at the end, expanded. */
@@ -102,6 +104,7 @@ class Preprocessor {
       text: this.#text,
       spans: this.#spans,
       files: files.map(({ source }) => source.path),
+      defines: this.request.defines,
       inactive: Object.fromEntries(
         files.map(({ source, kept }) => [source.path, droppedRanges(kept)]),
       ),

@@ -100,6 +100,23 @@ export class YamlText {
     this.#splice(start, Math.max(start, end), isInLine ? text : ` ${text}`);
   }
 
+  /** Adds an item to the list under a key of the root, and the list where there is none. */
+  append(key: string, item: unknown): void {
+    const { node: list, depth } = this.#walk([key]);
+    if (depth === 0) {
+      const end = this.text.trimEnd().length;
+      return this.#splice(end, end, `\n\n${key}:\n  - ${flowText(item)}`);
+    }
+    if (!isSeq(list))
+      throw new InputError({ problem: `${key} is no list`, remedy: 'Edit the YAML.' });
+    const last = list.items.at(-1) as Node | undefined;
+    if (!last) return this.set([key], [item]);
+    if (list.flow) return this.#splice(endOf(last), endOf(last), `, ${flowText(item)}`);
+    const indent = ' '.repeat(startOf(list) - this.#lineStart(startOf(list)));
+    const end = this.#lineEnd(endOf(last));
+    this.#splice(end, end, `\n${indent}- ${flowText(item)}`);
+  }
+
   /** Removes a key or an item of a list. A mapping that this would empty goes too. */
   delete(path: readonly Key[]): void {
     const { node: parent, depth } = this.#walk(path.slice(0, -1));

@@ -19,8 +19,13 @@ export function caseRequest(path: string, flags: CaseFlags, found: Variant = {})
   );
   return {
     case: resolve(path),
-    variant: { params: flags.set, tensors: { ...found.tensors, ...Object.fromEntries(tensors) } },
-    adapter: { name: flags.adapter },
+    variant: {
+      seed: flags.seed,
+      inputs: flags.inputs,
+      params: flags.set,
+      tensors: { ...found.tensors, ...Object.fromEntries(tensors) },
+    },
+    adapter: { name: flags.adapter, subgroupSize: flags.subgroupSize },
     timeoutSeconds: flags.timeout,
     trusted: true,
   };

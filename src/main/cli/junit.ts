@@ -3,6 +3,8 @@ import { plainText } from '../../core/plain-text';
 import type { MutationReport } from '../../core/protocol/mutate';
 import { figureText } from '../../core/protocol/number-text';
 import { isFailure, type Finding, type Result } from '../../core/protocol/result';
+import type { SweepReport } from '../../core/protocol/sweep';
+import { pointText } from '../../core/protocol/sweep-summary';
 import type { ReportSection } from '../../core/report';
 import { rowNamer } from '../../core/report/row-name';
 import { displayPath, findingText } from './findings-text';
@@ -64,6 +66,23 @@ export function mutationSuite({ verdict, findings, mutants, waived }: MutationRe
     ...waived.map((mutant) => ({ name: nameOf(mutant), status: 'skipped' as const })),
   ];
   return { name: 'mutants', verdict, findings, tests };
+}
+
+export function sweepSuite({ verdict, findings, points }: SweepReport): Suite {
+  const statuses = {
+    pass: 'pass',
+    fail: 'fail',
+    vacuous: 'fail',
+    error: 'error',
+    refused: 'skipped',
+    inconclusive: 'skipped',
+  } as const;
+  const tests = points.map((point) => ({
+    name: pointText(point),
+    status: statuses[point.verdict],
+    message: point.reason,
+  }));
+  return { name: 'sweep', verdict, findings, tests };
 }
 
 /** XML cannot hold these, even escaped. */

@@ -1,8 +1,7 @@
-import { dirname, relative, sep } from 'node:path';
 import colors from 'picocolors';
-import { waiverText } from '../../core/case/waiver-text';
-import type { Mutant, MutationReport } from '../../core/protocol/mutate';
+import { waiverOf, type Mutant, type MutationReport } from '../../core/protocol/mutate';
 import { coverageCounts, mutantCounts } from '../../core/protocol/mutation-summary';
+import { flowText } from '../../core/yaml/editing';
 import { displayPath, findingText } from './findings-text';
 import { plainText } from './plain-text';
 
@@ -25,10 +24,9 @@ function settledLine(mutant: Mutant): string {
 /** The reason is left empty, which a case refuses, so that none is pasted unread. */
 function waiversText(survivors: readonly Mutant[]): string[] {
   return [...new Set(survivors.map((mutant) => mutant.case))].map((path) => {
-    const items = survivors
+    const lines = survivors
       .filter((mutant) => mutant.case === path)
-      .map((it) => waiverText(relative(dirname(path), it.file).replaceAll(sep, '/'), it, ''));
-    const lines = items.flatMap((item) => item.split('\n')).map((line) => `  ${plainText(line)}`);
+      .map((mutant) => `  - ${plainText(flowText(waiverOf(mutant, '')))}`);
     return [`# ${displayPath(path)}`, 'waive:', ...lines].join('\n');
   });
 }

@@ -8,9 +8,13 @@ import type { EngineContext } from './context';
 import { detailApi } from './detail';
 import { diffApi } from './diff';
 import { provenanceApi } from './provenance';
+import { mutateApi } from './mutate';
+import { proposalApi } from './mutate/proposals';
+import { pinsApi } from './pins';
 import { probeApi } from './rewritten/probe';
 import { sanitizerApi } from './rewritten/sanitizer';
 import { runApi } from './run';
+import { sweepApi } from './sweep';
 
 export const createEngine = (context: EngineContext): Engine => ({
   ...runApi(context),
@@ -23,5 +27,9 @@ export const createEngine = (context: EngineContext): Engine => ({
   ...captureApi(context),
   ...sanitizerApi(context),
   ...probeApi(context),
+  ...mutateApi(context),
+  ...sweepApi(context),
+  ...proposalApi(context),
+  ...pinsApi(context),
   ...bindingApi(context),
 });

@@ -1,5 +1,9 @@
 import { availableParallelism } from 'node:os';
+import type { Blueprint } from '../../core/case/blueprint';
+import { bufferSize } from '../../core/case/plan';
+import type { EngineContext } from './context';
 import { Runners } from './gpu/runners';
+import { launchesOf } from './run/session';
 
 const MAX_WORKERS = 8;
 /** Fewer jobs than this do not repay the start of a further device. */
@@ -12,6 +16,38 @@ export const WORKERS: readonly (typeof Runners)[] = Array.from(
   { length: Math.min(availableParallelism(), MAX_WORKERS) },
   () => class extends Runners {},
 );
+
+const jobs = new WeakMap<EngineContext, number>();
+
+/** Runs a long job in a lane, and never rejects. The workers' devices end with the last such job. */
+export function withWorkers<Report>(
+  context: EngineContext,
+  lane: string | undefined,
+  job: (signal: AbortSignal) => Promise<Report>,
+  failed: (error: unknown) => Report,
+): Promise<Report> {
+  const count = (change: number): number => {
+    const running = (jobs.get(context) ?? 0) + change;
+    jobs.set(context, running);
+    return running;
+  };
+  return context.lanes.run(lane, async (signal) => {
+    count(1);
+    try {
+      return await job(signal);
+    } catch (error) {
+      return failed(signal.aborted ? signal.reason : error);
+    } finally {
+      if (count(-1) === 0) for (const runners of WORKERS) context.service(runners).close();
+    }
+  });
+}
+
+export function deviceBytes(blueprint: Blueprint): number {
+  const values = launchesOf(blueprint).flatMap(({ buffers }) => [...buffers.values()]);
+  const sizes = new Map(values.map((value) => [value.key, bufferSize(value)]));
+  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
+}
 
 /** Compiling takes most of a small job's time, and uses one core. So several devices work side by side. */
 export async function inParallel<Item, Outcome>(

@@ -29,6 +29,9 @@ export const sourceFields = mapping({
     .tuple([quantity, quantity])
     .describe('[least, greatest] of uniform values and integers.'),
   scale: quantity.describe('Multiplies random values.'),
+  maskedWhere: z
+    .string()
+    .describe('Where random values must not count, by `i0`, `i1`… A sweep makes those large.'),
   mask: z.literal('causal').describe('0 where a query may see a key, else `masked`.'),
   masked: quantity.describe('Default: -inf.'),
   concat: z.array(z.union([z.string(), mapping(selection).partial()])).describe('Joins tensors.'),

@@ -10,7 +10,6 @@ import {
 import type { Scope } from '../expression';
 import { hostValue, literalValue, type TensorType, type Value } from '../graph';
 import type { Place } from '../place';
-import { DISTRIBUTIONS, fillRandomBits, fillRandomBlocks, seededDraw } from '../random';
 import { declaredType, reportedAt, type SourceSite } from './context';
 
 const CHUNK_ELEMENTS = 1 << 16;
@@ -131,33 +130,4 @@ export function maskValue(site: SourceSite): Value {
     [],
     reportedAt(site.place, () => generate(type, element)),
   );
-}
-
-export function randomValue(site: SourceSite): Value {
-  const { fields, place, scope, name } = site;
-  const { random = 'normal' } = fields;
-  const type = declaredType(site);
-  const seed =
-    fields.seed === undefined ? name : String(place.at('seed').number(fields.seed, scope));
-  const scale = place.at('scale').number(fields.scale ?? 1, scope);
-  const range = fields.range?.map((bound) => place.at('range').number(bound, scope)) as
-    [number, number] | undefined;
-  const takesNumbers = random !== 'bits' && isScalarDtype(type.dtype);
-  if ((range && (random === 'normal' || !takesNumbers)) || (scale !== 1 && !takesNumbers)) {
-    throw place.error({
-      problem: `${range ? 'range' : 'scale'} has no meaning for ${random} values of ${type.dtype}`,
-    });
-  }
-  function compute(): Tensor {
-    const draw = seededDraw(seed);
-    if (random !== 'bits' && takesNumbers) {
-      const next = DISTRIBUTIONS[random](draw, { dtype: type.dtype, range });
-      return generate(type, () => scale * next(), false);
-    }
-    const bytes = new Uint8Array(byteLength(type));
-    if (random === 'bits') fillRandomBits(bytes, draw);
-    else fillRandomBlocks(bytes, type.dtype, draw);
-    return memoryTensor(name, type.dtype, type.shape, bytes);
-  }
-  return hostValue(type, ['random', random, seed, scale, range], [], reportedAt(place, compute));
 }

@@ -3,8 +3,9 @@ import type { Place } from '../place';
 import type { SourceFields, SourceSpec } from '../schema/tensor';
 import { declaredType, type SourceContext, type SourceSite } from './context';
 import { formulaValue } from './formula';
-import { filledValue, listedValue, maskValue, randomValue } from './generated';
+import { filledValue, listedValue, maskValue } from './generated';
 import { moduleValue } from './module';
+import { randomValue } from './random';
 import { namedValue } from './stored';
 import { joined, transformed } from './transforms';
 
@@ -37,7 +38,7 @@ const ORIGINS: { key: Field; takes: Field[]; make: (site: SourceSite) => Value }
   { key: 'values', takes: TYPE, make: listedValue },
   { key: 'fill', takes: TYPE, make: filledValue },
   { key: 'formula', takes: TYPE, make: formulaValue },
-  { key: 'random', takes: [...TYPE, 'seed', 'range', 'scale'], make: randomValue },
+  { key: 'random', takes: [...TYPE, 'seed', 'range', 'scale', 'maskedWhere'], make: randomValue },
   { key: 'mask', takes: [...TYPE, 'masked'], make: maskValue },
   { key: 'concat', takes: ['axis'], make: concatValue },
   { key: 'module', takes: [...TYPE, 'inputs', 'with'], make: moduleValue },

@@ -1,4 +1,3 @@
-import { InputError } from '../../../core/errors';
 import type { RunRequest } from '../../../core/protocol/run';
 import { inShard, type Shard } from '../../../core/protocol/shard';
 import { runApi } from '../../engine/run';
@@ -21,9 +20,7 @@ export interface RunFlags extends CaseFlags, ReportFlags {
 const run: CommandAction<RunFlags> = async (context, operands, flags) => {
   const engine = await engineFor(context, flags, runApi);
   const all = await caseRequests(context, operands, flags);
-  const requests = inShard(all, flags.shard);
-  if (requests.length === 0)
-    throw new InputError({ problem: `The shard is empty: there are only ${all.length} cases` });
+  const requests = inShard(all, flags.shard, 'case');
   const asList =
     all.length > 1 || operands.some((path) => !/\.ya?ml$/i.test(path) && isFolder(path));
 

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { LineSelection } from '../../../core/protocol/mutate';
 import { withCaseFlags, withShardFlag } from '../case-flags';
 import type { CommandDeclaration } from '../program';
+import { withRemoteFlag } from '../remote-flag';
 import { withJunitFlag } from '../report-flags';
 
 function collectLines(text: string, earlier: LineSelection[] = []): LineSelection[] {
@@ -12,7 +13,11 @@ function collectLines(text: string, earlier: LineSelection[] = []): LineSelectio
 }
 
 const declare: CommandDeclaration = (define) =>
-  withJunitFlag(withShardFlag(withCaseFlags(define('mutate', () => import('../commands/mutate'))), 'mutants'))
+  withRemoteFlag(
+    withJunitFlag(
+      withShardFlag(withCaseFlags(define('mutate', () => import('../commands/mutate'))), 'mutants'),
+    ),
+  )
     .description('make small faults in the kernels, and report those that no case catches')
     .argument('<paths...>', 'cases or folders of cases, which test their kernels together')
     .option('--only <FILE[:LINE[-LINE]]>', 'mutate only this code (repeatable)', collectLines)

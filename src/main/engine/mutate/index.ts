@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { findingsOf, InputError } from '../../../core/errors';
 import type {
   Fault,
@@ -8,15 +9,18 @@ import type {
   MutationReport,
 } from '../../../core/protocol/mutate';
 import type { Finding } from '../../../core/protocol/result';
+import type { RunRequest } from '../../../core/protocol/run';
 import { inShard } from '../../../core/protocol/shard';
 import { lineCoverage, type Observation } from '../../../core/wgsl/coverage';
 import { explainSurvivor, neverRan } from '../../../core/wgsl/mutate/explain';
 import type { EngineContext } from '../context';
-import type { Runners } from '../gpu/runners';
+import { Runners } from '../gpu/runners';
 import { startRun } from '../recent';
 import { Session } from '../run/session';
-import { inParallel } from '../workers';
-import { merged } from './observing';
+import { caseFilesIn } from '../run/shipped';
+import { storedPath } from '../stored-path';
+import { deviceBytes, inParallel, withWorkers } from '../workers';
+import { merged, observeStages } from './observing';
 import { faultKey, Subject } from './subject';
 import { Trial, type Fate } from './trial';
 import { applyWaivers } from './waiving';
@@ -51,6 +55,7 @@ async function decideFate(
     killedBy: null,
     ...fate,
     case: path,
+    relativeFile: storedPath(path, fault.file),
   });
   const passed: Trial[] = [];
   let refusal: Mutant | undefined;
@@ -81,17 +86,25 @@ const unfinished = (verdict: 'fail' | 'error', findings: Finding[]): MutationRep
   findings,
 });
 
+/** Those of the same folder alone, which is the unit of trust. */
+const siblingsOf = (request: RunRequest): RunRequest[] =>
+  caseFilesIn(dirname(request.case))
+    .filter((path) => path !== request.case && dirname(path) === dirname(request.case))
+    .map((path) => ({ ...request, case: path, variant: undefined }));
+
 async function runMutants(
   context: EngineContext,
-  { cases, only, shard, lane = 'mutate' }: MutateRequest,
+  { cases, withSiblings, only, shard, lane = 'mutate' }: MutateRequest,
   signal: AbortSignal,
 ): Promise<MutationReport> {
   const all: Subject[] = [];
-  for (const request of cases) {
+  for (const request of [...cases, ...(withSiblings ? siblingsOf(cases[0]) : [])]) {
     const session = new Session(context, request, signal);
     all.push(new Subject(session, await session.original()));
   }
-  const existing = [...new Map(all.flatMap(({ faults }) => [...faults])).values()].sort(byPlace);
+  const faultsOf = (some: Subject[]): Fault[] =>
+    [...new Map(some.flatMap(({ faults }) => [...faults])).values()].sort(byPlace);
+  const existing = faultsOf(all.slice(0, cases.length));
   const missed = only?.find((part) => !existing.some((fault) => isSelected(fault, [part])));
   if (missed) {
     const problem = `no kernel under test has a mutant ${missed.first ? 'on these lines' : 'in this file'}`;
@@ -100,16 +113,18 @@ async function runMutants(
   const faults = inShard(
     existing.filter((fault) => isSelected(fault, only)),
     shard,
+    'mutant',
   );
   const subjects = all.filter((subject) => faults.some((it) => subject.faults.has(faultKey(it))));
   for (const [done, subject] of subjects.entries()) {
     context.events.progress({ lane, label: 'clean runs', done, total: subjects.length });
-    const refusal = await subject.runClean();
+    const refusal = await subject.unfitness();
     if (refusal) return unfinished('fail', [refusal]);
+    await subject.calibrate();
   }
 
   const observations = merged(subjects.flatMap((subject) => subject.observations));
-  const weights = new Map(subjects.map((subject) => [subject, subject.bytes]));
+  const weights = new Map(subjects.map((subject) => [subject, deviceBytes(subject.blueprint)]));
   const lightestFirst = [...weights].sort(([, a], [, b]) => a - b).map(([subject]) => subject);
   const bytes = [...weights.values()].reduce((sum, size) => sum + size, 0);
   let done = 0;
@@ -120,7 +135,8 @@ async function runMutants(
     return mutant;
   });
 
-  const { mutants, waived, findings } = applyWaivers(all, existing, tried);
+  const { mutants, waived, findings } = applyWaivers(all, faultsOf(all), tried);
+  const files = new Set(existing.map(({ file }) => file));
   const isVacuous =
     existing.length === 0 || (!shard && tried.every(({ status }) => status === 'invalid'));
   if (isVacuous)
@@ -133,16 +149,29 @@ async function runMutants(
     verdict: isVacuous || mutants.some(({ status }) => status === 'survived') ? 'fail' : 'pass',
     mutants,
     waived,
-    coverage: lineCoverage(observations.filter((site) => isSelected(site, only))),
+    coverage: lineCoverage(
+      observations.filter((site) => files.has(site.file) && isSelected(site, only)),
+    ),
     findings: [...findings, ...subjects.flatMap(({ notes }) => notes)],
   };
 }
 
+/** Coverage follows each edit, and must not hold up the plain run. */
+class CoverageRunners extends Runners {}
+
 export const mutateApi = (context: EngineContext): MutateApi => ({
+  coverage: (request) =>
+    context.lanes.run(request.lane, async (signal) => {
+      const session = new Session(context, request, signal);
+      const evaluation = session.evaluation().branch({ runners: CoverageRunners });
+      const { observed, notes } = await observeStages(await session.blueprint(), evaluation);
+      return { coverage: lineCoverage(merged(observed.flat())), findings: notes };
+    }),
   mutate: (request) =>
-    context.lanes.run(request.lane, (signal) =>
-      runMutants(context, request, signal).catch((error: unknown) =>
-        unfinished('error', findingsOf(signal.aborted ? signal.reason : error)),
-      ),
+    withWorkers(
+      context,
+      request.lane,
+      (signal) => runMutants(context, request, signal),
+      (error) => unfinished('error', findingsOf(error)),
     ),
 });

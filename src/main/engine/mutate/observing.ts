@@ -1,6 +1,9 @@
 import { LRUCache } from 'lru-cache';
+import type { Blueprint } from '../../../core/case/blueprint';
 import type { Launch } from '../../../core/case/graph';
 import { passesOf } from '../../../core/case/passes';
+import { findingsOf } from '../../../core/errors';
+import type { Finding } from '../../../core/protocol/result';
 import { Observer, type Observation } from '../../../core/wgsl/coverage';
 import { product } from '../../../core/wgsl/rewrite/kernel';
 import { dispatchKey } from '../rewritten/dispatch-key';
@@ -55,4 +58,25 @@ export class Observing {
       return relauncher.relaunch(pass)(text, extra);
     });
   }
+}
+
+/** `observed` is indexed like the stages. One that could not be observed gets a note, and no sites. */
+export async function observeStages(
+  { stages }: Blueprint,
+  evaluation: Evaluation,
+): Promise<{ observed: Observation[][]; notes: Finding[] }> {
+  const observing = new Observing(evaluation);
+  const observed: Observation[][] = [];
+  const notes = new Map<string, Finding>();
+  for (const { launch, spec, place } of stages) {
+    try {
+      observed.push(launch ? await observing.of(launch) : []);
+    } catch (error) {
+      evaluation.settings.signal.throwIfAborted();
+      const message = `Stage "${spec.name}" has no line coverage. ${findingsOf(error)[0].message}`;
+      notes.set(message, { kind: 'note', message, ...place.location() });
+      observed.push([]);
+    }
+  }
+  return { observed, notes: [...notes.values()] };
 }

@@ -1,8 +1,6 @@
 import type { Blueprint } from '../../../core/case/blueprint';
 import type { Check } from '../../../core/case/checks';
 import type { Launch } from '../../../core/case/graph';
-import { bufferSize } from '../../../core/case/plan';
-import { findingsOf } from '../../../core/errors';
 import { withFault, type Fault } from '../../../core/protocol/mutate';
 import { isFailure, type Finding } from '../../../core/protocol/result';
 import type { Observation } from '../../../core/wgsl/coverage';
@@ -10,36 +8,35 @@ import { faultsOf } from '../../../core/wgsl/mutate';
 import { isFault } from '../../../core/wgsl/sanitize';
 import { sourceFile } from '../../../core/wgsl/shader';
 import { sanitizeBlueprint } from '../rewritten/sanitizer';
+import { fullName } from '../run/challenges';
 import { Evaluation } from '../run/evaluation';
 import { Judge, type Judgement } from '../run/judge';
 import { launchesOf, type Session } from '../run/session';
 import { WORKERS } from '../workers';
-import { merged, Observing } from './observing';
+import { merged, observeStages } from './observing';
 
 /** A timeout only raises a suspicion, which a count of iterations then settles. So it can be short. */
 const LEAST_TIMEOUT_SECONDS = 0.5;
 const TIMEOUT_FACTOR = 5;
+const REMEMBERED_ROUNDS = 16;
 const LEAST_LOOP_LIMIT = 1000;
 const LOOP_FACTOR = 16;
 
 export const faultKey = ({ file, edit }: Fault): string => JSON.stringify([file, edit]);
 
-export const rowName = ({ stage, name }: Check): string => `${stage.spec.name}/${name}`;
-
-export const firstFailing = (judgements: readonly Judgement[]): Judgement | undefined =>
-  judgements.find(({ check, comparison }) => !check.info && isFailure(comparison));
+export const firstFailing = (judgements: readonly Judgement[]): Check | undefined =>
+  judgements.find(({ check, comparison }) => !check.info && isFailure(comparison))?.check;
 
 /** A case under test, and what its clean run showed. */
 export class Subject {
   readonly faults = new Map<string, Fault>();
   readonly evaluation: Evaluation;
   /** Indexed like the blueprint's stages. Empty where a kernel could not be observed. */
-  readonly observed: Observation[][] = [];
-  readonly notes: Finding[] = [];
-  judgements: Judgement[] = [];
+  observed: Observation[][] = [];
+  notes: Finding[] = [];
   observations: Observation[] = [];
-  cleanSeconds = 0;
-  timeoutSeconds = LEAST_TIMEOUT_SECONDS;
+  #cleanSeconds = 0;
+  #recentSeconds: number[] = [];
   #sanitizerFaults?: Promise<Finding[]>;
 
   constructor(
@@ -67,10 +64,16 @@ export class Subject {
     return launchesOf(this.blueprint);
   }
 
-  get bytes(): number {
-    const values = this.launches.flatMap(({ buffers }) => [...buffers.values()]);
-    const sizes = new Map(values.map((value) => [value.key, bufferSize(value)]));
-    return [...sizes.values()].reduce((sum, size) => sum + size, 0);
+  /** A mutant must be compiled too, and a false alarm is dear, so it follows what mutants take now. */
+  get timeoutSeconds(): number {
+    const recent = this.#recentSeconds.toSorted((a, b) => a - b);
+    const usual = Math.max(this.#cleanSeconds, recent.at(Math.floor(recent.length / 2)) ?? 0);
+    return Math.max(LEAST_TIMEOUT_SECONDS, TIMEOUT_FACTOR * usual);
+  }
+
+  /** Of work that compiled a kernel and ran to its end. */
+  noteSeconds(seconds: number): void {
+    this.#recentSeconds = [...this.#recentSeconds, seconds].slice(-REMEMBERED_ROUNDS);
   }
 
   /** Past this many iterations a loop has run away. Unknown where a kernel could not be observed. */
@@ -80,22 +83,26 @@ export class Subject {
     return Math.min(LEAST_LOOP_LIMIT + LOOP_FACTOR * most, 2 ** 31);
   }
 
-  /** Gives why the case cannot test mutants, if it cannot. */
-  async runClean(): Promise<Finding | undefined> {
-    const { checks } = this.blueprint;
-    this.judgements = await new Judge(this.evaluation, checks).all(this.launches);
-    const failing = firstFailing(this.judgements);
-    if (failing || checks.every(({ info }) => info)) {
-      const problem = failing
-        ? `fails without a mutant, at ${rowName(failing.check)}`
-        : 'has no expectation that could fail';
-      const message = `The case ${problem}, so it can tell no mutant from the kernel.`;
-      return { kind: 'vacuous', message, file: this.path, ...failing?.check.place.location() };
-    }
-    this.cleanSeconds = await this.timeClean(this.evaluation);
-    this.timeoutSeconds = Math.max(LEAST_TIMEOUT_SECONDS, TIMEOUT_FACTOR * this.cleanSeconds);
-    await this.#observe();
-    return undefined;
+  judgeClean(): Promise<Judgement[]> {
+    return new Judge(this.evaluation, this.blueprint.checks).all(this.launches);
+  }
+
+  /** Why the case cannot test mutants, if it cannot. */
+  async unfitness(): Promise<Finding | undefined> {
+    const failing = firstFailing(await this.judgeClean());
+    if (!failing && this.blueprint.checks.some(({ info }) => !info)) return undefined;
+    const problem = failing
+      ? `fails without a mutant, at ${fullName(failing)}`
+      : 'has no expectation that could fail';
+    const message = `The case ${problem}, so it can tell no mutant from the kernel.`;
+    return { kind: 'vacuous', message, file: this.path, ...failing?.place.location() };
+  }
+
+  /** Learns how long the clean run takes, and what it does. */
+  async calibrate(): Promise<void> {
+    this.#cleanSeconds = await this.timeClean(this.evaluation);
+    const { observed, notes } = await observeStages(this.blueprint, this.evaluation);
+    [this.observed, this.notes, this.observations] = [observed, notes, merged(observed.flat())];
   }
 
   async timeClean(on: Evaluation): Promise<number> {
@@ -120,21 +127,5 @@ export class Subject {
     return (this.#sanitizerFaults ??= sanitizeBlueprint(this.blueprint, this.evaluation).then(
       ({ findings }) => findings.filter(isFault),
     ));
-  }
-
-  async #observe(): Promise<void> {
-    const observing = new Observing(this.evaluation);
-    for (const { launch, spec } of this.blueprint.stages) {
-      try {
-        this.observed.push(launch ? await observing.of(launch) : []);
-      } catch (error) {
-        this.evaluation.settings.signal.throwIfAborted();
-        const message = `Stage "${spec.name}" has no line coverage. ${findingsOf(error)[0].message}`;
-        if (this.notes.every((note) => note.message !== message))
-          this.notes.push({ kind: 'note', message, file: this.path });
-        this.observed.push([]);
-      }
-    }
-    this.observations = merged(this.observed.flat());
   }
 }

@@ -10,10 +10,11 @@ import { neverRan } from '../../../core/wgsl/mutate/explain';
 import { isFault } from '../../../core/wgsl/sanitize';
 import type { Runners } from '../gpu/runners';
 import { sanitizeBlueprint } from '../rewritten/sanitizer';
+import { fullName } from '../run/challenges';
 import type { Evaluation } from '../run/evaluation';
-import { Judge } from '../run/judge';
+import { Judge, type Judgement } from '../run/judge';
 import { Observing } from './observing';
-import { firstFailing, rowName, type Subject } from './subject';
+import { firstFailing, type Subject } from './subject';
 
 /** On the full timeout, a mutant has hung only if the clean run, timed again, needs less than this share. */
 const CLEAN_SHARE = 0.05;
@@ -22,6 +23,9 @@ export type Fate =
   | { status: 'killed'; killedBy: string; explanation?: string }
   | { status: 'invalid'; explanation: string }
   | { status: 'survived'; explanation?: string };
+
+/** Picks the row that kills a mutant, from some of its rows. */
+type Catcher = (judgements: readonly Judgement[]) => Check | undefined | Promise<Check | undefined>;
 
 const invalid = (error: unknown): Fate => ({
   status: 'invalid',
@@ -73,19 +77,18 @@ export class Trial {
   }
 
   /** The case's expectations. */
-  async firstLine(): Promise<Fate> {
+  async firstLine(catcher: Catcher = firstFailing): Promise<Fate> {
     const { subject } = this;
-    const quick = await this.#attempt(subject.timeoutSeconds);
+    const quick = await this.#attempt(subject.timeoutSeconds, catcher);
     if ('status' in quick) return quick;
     // Time alone kills nothing, since a loaded machine is slow too.
     const runaway = await this.#runaway();
     if (runaway) return runaway;
-    if (quick.kind === 'timeout') subject.timeoutSeconds *= 1.5;
     const timeoutSeconds = Math.max(
       subject.session.deadline.timeoutSeconds,
       subject.timeoutSeconds,
     );
-    const patient = await this.#attempt(timeoutSeconds);
+    const patient = await this.#attempt(timeoutSeconds, catcher);
     if ('status' in patient) return patient;
     const cleanSeconds = await subject.timeClean(this.#evaluation);
     if (patient.kind === 'device')
@@ -136,7 +139,7 @@ export class Trial {
   }
 
   /** Gives the finding where the device timed out or failed. */
-  async #attempt(timeoutSeconds: number): Promise<Fate | Finding> {
+  async #attempt(timeoutSeconds: number, catcher: Catcher): Promise<Fate | Finding> {
     const { subject, runners, blueprint } = this;
     const evaluation = subject.evaluation.branch({ runners, timeoutSeconds });
     const keyOf = (check: Check): string => valuesOf(check).reduce((all, { key }) => all + key, '');
@@ -146,11 +149,13 @@ export class Trial {
     );
     try {
       for (const round of this.#rounds()) {
+        const startedAt = performance.now();
         const stages = new Set(round);
         const checks = changed.filter(({ stage, info }) => !info && stages.has(stage));
         const launches = round.filter(this.#isChanged).flatMap(({ launch }) => launch ?? []);
-        const failing = firstFailing(await new Judge(evaluation, checks).all(launches));
-        if (failing) return { status: 'killed', killedBy: rowName(failing.check) };
+        const failing = await catcher(await new Judge(evaluation, checks).all(launches));
+        if (launches.length === 1) subject.noteSeconds((performance.now() - startedAt) / 1000);
+        if (failing) return { status: 'killed', killedBy: fullName(failing) };
       }
     } catch (error) {
       evaluation.settings.signal.throwIfAborted();

@@ -30,7 +30,7 @@ export const rowNameOf = ({ stage, name }: Check): RowName => ({
   arm: stage.context.arm,
 });
 
-const fullName = ({ stage, name }: Check): string => `${stage.spec.name}/${name}`;
+export const fullName = ({ stage, name }: Check): string => `${stage.spec.name}/${name}`;
 
 /** The rows that decide something and are called `wanted`, with or without their stage. */
 function rowsNamed(checks: readonly Check[], wanted: string | undefined, place: Place): Check[] {
@@ -121,11 +121,15 @@ async function judgeRefusal(
 const holdsInSomeArm = ({ stages }: Blueprint, when: Setting, place: Place): boolean =>
   stages.some(({ table }) => place.at('when').number(when, table.scope));
 
-/** The rows of the case's rivals, then those of its refusals. */
-export async function judgeChallenges(
-  session: Session,
-  evaluation: Evaluation,
-): Promise<ChallengeRow[]> {
+interface Declared {
+  kind: Challenge['kind'];
+  name: string;
+  change: Change;
+  judge: (change: Change) => Promise<Outcome>;
+}
+
+/** The rivals that apply at the case's params, then the refusals. */
+export async function challengesOf(session: Session, evaluation: Evaluation): Promise<Declared[]> {
   const loaded = await session.loaded();
   const original = await session.original();
   const declared = [
@@ -142,10 +146,21 @@ export async function judgeChallenges(
       judge: (change: Change) => judgeRefusal(session, evaluation, change, value),
     })),
   ];
-  const rows: ChallengeRow[] = [];
-  for (const { kind, name, value, judge } of declared) {
+  return declared.flatMap(({ kind, name, value, judge }) => {
     const change = { value, place: loaded.root.at(`${kind}s`, name) };
-    if (!holdsInSomeArm(original, value.when ?? true, change.place)) continue;
+    const applies = holdsInSomeArm(original, value.when ?? true, change.place);
+    return applies ? [{ kind, name, change, judge }] : [];
+  });
+}
+
+export async function judgeChallenges(
+  session: Session,
+  evaluation: Evaluation,
+): Promise<ChallengeRow[]> {
+  const loaded = await session.loaded();
+  const original = await session.original();
+  const rows: ChallengeRow[] = [];
+  for (const { kind, name, change, judge } of await challengesOf(session, evaluation)) {
     const { comparison, pair, ...outcome } = await judge(change);
     const { line } = change.place.location();
     const challenge = { kind, line, ...describeChange(loaded, change), ...outcome };

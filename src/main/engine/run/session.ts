@@ -47,7 +47,7 @@ export class Session {
   loaded(): Promise<Loaded> {
     this.#loaded ??= (async () => {
       this.document = readCase(this.request.case, this.host);
-      return loadCase(this.document, this.request.variant?.tensors ?? {}, this.host);
+      return loadCase(this.document, this.request.variant ?? {}, this.host);
     })();
     return this.#loaded;
   }

@@ -1,0 +1,11 @@
+import { withCaseFlags } from '../case-flags';
+import type { CommandDeclaration } from '../program';
+
+const declare: CommandDeclaration = (define) =>
+  withCaseFlags(define('limits', () => import('../commands/limits')))
+    .description(
+      "propose each expectation's limit from its error and the nearest mutant's or rival's",
+    )
+    .argument('<case>');
+
+export default declare;

@@ -1,0 +1,97 @@
+import { checkAdapterLimits } from '../../../core/case/adapter-limits';
+import type { Blueprint } from '../../../core/case/blueprint';
+import { valuesOf } from '../../../core/case/checks';
+import { contentKey, type Launch } from '../../../core/case/graph';
+import { Refusal } from '../../../core/case/requirements';
+import { findingsOf } from '../../../core/errors';
+import { isFailure } from '../../../core/protocol/result';
+import type { AdapterDetails } from '../../../core/protocol/run';
+import { requestAt, type PointSpec, type SweepPoint } from '../../../core/protocol/sweep';
+import { isFault } from '../../../core/wgsl/sanitize';
+import type { Runners } from '../gpu/runners';
+import { sanitizeBlueprint } from '../rewritten/sanitizer';
+import { fullName } from '../run/challenges';
+import { Evaluation } from '../run/evaluation';
+import { Judge, type Judgement } from '../run/judge';
+import { launchesOf, Session } from '../run/session';
+
+type Outcome = Pick<SweepPoint, 'verdict' | 'reason'>;
+
+export interface Probed {
+  point: SweepPoint;
+  /** Equal for points that launch and check the same. Unset where no plan could be made. */
+  signature?: string;
+}
+
+export const signatureOf = (blueprint: Blueprint): string =>
+  contentKey(
+    [...launchesOf(blueprint), ...blueprint.checks.flatMap(valuesOf)].map(({ key }) => key),
+  );
+
+/** Why this adapter cannot take the launch. */
+function shortfall(launch: Launch, adapter: AdapterDetails): string | undefined {
+  const needed = launch.dispatches.flatMap(({ kernel }) => kernel.features);
+  const missing = needed.find((feature) => !adapter.features.includes(feature));
+  if (missing !== undefined) return `${adapter.id} lacks ${missing}.`;
+  try {
+    checkAdapterLimits(launch, adapter);
+    return undefined;
+  } catch (error) {
+    return findingsOf(error)[0].message;
+  }
+}
+
+function outcomeOf(judgements: readonly Judgement[], { inputs }: PointSpec): Outcome {
+  const deciding = judgements.filter(({ check }) => !check.info);
+  if (deciding.length === 0) return { verdict: 'vacuous', reason: 'No expectation applies.' };
+  const troubled = deciding.filter(({ comparison }) => isFailure(comparison));
+  // Hard inputs can overflow the reference itself, which says nothing against the kernel.
+  const failing = troubled.find(
+    ({ comparison }) => comparison.verdict === 'fail' && !(inputs && comparison.nonFinite.ref > 0),
+  );
+  const shown = failing ?? troubled.at(0);
+  if (!shown) return { verdict: 'pass' };
+  return {
+    verdict: failing ? 'fail' : inputs ? 'inconclusive' : 'vacuous',
+    reason: `${fullName(shown.check)}: ${shown.comparison.reason ?? ''}`,
+  };
+}
+
+async function judgePoint(
+  session: Session,
+  blueprint: Blueprint,
+  spec: PointSpec,
+  runners: typeof Runners,
+): Promise<Outcome> {
+  const launches = launchesOf(blueprint);
+  if (spec.adapter) {
+    const adapter = await session.context.service(runners).adapter(session.adapter);
+    const reason = launches.map((launch) => shortfall(launch, adapter)).find(Boolean);
+    if (reason !== undefined) return { verdict: 'refused', reason };
+  }
+  const evaluation = new Evaluation(session.context, { ...session.deadline, runners });
+  const outcome = outcomeOf(await new Judge(evaluation, blueprint.checks).all(launches), spec);
+  if (outcome.verdict === 'fail' || !session.request.sanitize) return outcome;
+  const { verdict, findings } = await sanitizeBlueprint(blueprint, evaluation);
+  if (verdict === 'pass') return outcome;
+  const { kind, message } = findings.find(isFault) ?? findings[findings.length - 1];
+  return { verdict, reason: `${kind}: ${message}` };
+}
+
+/** Rivals are left out: a tiny size need not catch them. */
+export async function probePoint(
+  { context, request, deadline: { signal } }: Session,
+  spec: PointSpec,
+  runners: typeof Runners,
+): Promise<Probed> {
+  const session = new Session(context, requestAt(request, spec), signal);
+  try {
+    const blueprint = await session.blueprint();
+    const outcome = await judgePoint(session, blueprint, spec, runners);
+    return { point: { ...spec, ...outcome }, signature: signatureOf(blueprint) };
+  } catch (error) {
+    signal.throwIfAborted();
+    const [{ message: reason }] = findingsOf(error);
+    return { point: { ...spec, verdict: error instanceof Refusal ? 'refused' : 'error', reason } };
+  }
+}
