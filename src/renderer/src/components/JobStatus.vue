@@ -2,7 +2,12 @@
 import type { Result } from '../../../core/protocol/result';
 import VerdictBadge from './VerdictBadge.vue';
 
-defineProps<{ label: string; running: boolean; stale: boolean; verdict?: Result['verdict'] }>();
+defineProps<{
+  label: string;
+  running: boolean;
+  stale: boolean;
+  verdict?: Result['verdict'] | 'info';
+}>();
 const emit = defineEmits<{ stop: [] }>();
 </script>
 
@@ -14,7 +19,7 @@ const emit = defineEmits<{ stop: [] }>();
     </template>
     <template v-else-if="verdict">
       <VerdictBadge :verdict="verdict" :stale="stale" />
-      <span v-if="verdict !== 'error'" :class="{ muted: stale }"><slot /></span>
+      <span :class="{ muted: stale }"><slot /></span>
     </template>
   </div>
 </template>

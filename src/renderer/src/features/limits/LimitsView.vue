@@ -23,7 +23,7 @@ const nameOf = ({ stage, tensor }: LimitProposal): string =>
         label="Limits"
         :running="store.running"
         :stale="store.stale"
-        :verdict="store.report?.verdict"
+        :verdict="store.report?.verdict === 'pass' ? 'info' : store.report?.verdict"
         @stop="store.stop"
       >
         {{
@@ -45,7 +45,7 @@ const nameOf = ({ stage, tensor }: LimitProposal): string =>
             <th title="The least relL1 that would pass a mutant or a rival">Nearest wrong</th>
             <th>Margin</th>
             <th>Proposed</th>
-            <td />
+            <th aria-label="Action" />
           </tr>
         </thead>
         <tbody v-for="row in store.report.rows" :key="row.path.join()">

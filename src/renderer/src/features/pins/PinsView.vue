@@ -57,7 +57,7 @@ const bytes = (count?: number): string => (count === undefined ? '' : countText(
   <div class="stack">
     <div class="bar">
       <JobStatus label="Pins" :running="false" :stale="stale" :verdict="report?.verdict">
-        {{ report && pinCounts(report) }}
+        {{ report?.entries.length ? pinCounts(report) : '' }}
       </JobStatus>
       <select v-model="mode" aria-label="What passes">
         <option v-for="(label, value) in MODES" :key="value" :value="value">{{ label }}</option>

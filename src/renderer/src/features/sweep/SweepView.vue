@@ -50,14 +50,10 @@ watch(
         label="Sweep"
         :running="store.running"
         :stale="store.stale"
-        :verdict="
-          store.report?.points.length && store.report.verdict === 'error'
-            ? 'fail'
-            : store.report?.verdict
-        "
+        :verdict="store.report?.verdict"
         @stop="store.stop"
       >
-        {{ store.report && pointCounts(store.report) }}
+        {{ store.report?.points.length ? pointCounts(store.report) : '' }}
       </JobStatus>
       <p v-if="store.report?.failure">
         The smallest failure is
