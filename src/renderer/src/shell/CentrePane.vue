@@ -27,7 +27,12 @@ const views = computed(() =>
 <template>
   <section class="stack grow" aria-label="Open files">
     <TabStrip v-if="tabs.all.length > 0" />
-    <div v-if="seen.has('text')" v-show="tabs.active?.kind === 'text'" class="stack grow">
+    <!-- `v-show` would reveal the editor only after it has tried to take the focus. -->
+    <div
+      v-if="seen.has('text')"
+      class="stack grow"
+      :style="{ display: tabs.active?.kind === 'text' ? undefined : 'none' }"
+    >
       <TextEditor />
     </div>
     <div
