@@ -2,11 +2,15 @@ import vue from '@vitejs/plugin-vue';
 import { defineConfig } from 'electron-vite';
 import { sourcePlugins } from './scripts/build/plugins.ts';
 
+// The notices of the packages that are bundled.
+const license = { fileName: 'licenses.md' };
+
 export default defineConfig(({ mode }) => {
   const main = {
     plugins: sourcePlugins(),
     build: {
       target: 'node20',
+      license,
       rolldownOptions: {
         preserveEntrySignatures: 'exports-only' as const,
         input: {
@@ -28,7 +32,7 @@ export default defineConfig(({ mode }) => {
     renderer: {
       plugins: [vue(), ...sourcePlugins()],
       // The content policy refuses inlined fonts.
-      build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 5000 },
+      build: { license, minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 5000 },
     },
   };
 });

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createJiti } from 'jiti';
-import { isOnPath, say, succeeds } from './commands.js';
+import { isOnPath, succeeds } from './commands.js';
 import { installSshServer, prepareSshServer, sshServer } from './ssh-server.js';
 import { SystemPackages } from './system-packages.js';
 
@@ -19,7 +19,6 @@ const isLinux = host.platform === 'linux';
 const system = new SystemPackages(host);
 
 const DOWNLOAD_FAILED = beside('../../.cache/electron-download-failed');
-const DOWNLOAD_TIMEOUT_MS = 15 * 60_000;
 const PROBE_TIMEOUT_MS = 30_000;
 const WINDOW_LIBRARIES = [
   'libgtk-3-0t64 | libgtk-3-0',
@@ -50,23 +49,13 @@ const meet = (isMet, ...remedies) =>
     return isMet();
   });
 
-function installFallback(part) {
-  if (!isLinux || !isOnPath('micromamba')) return;
-  say(`Installing ${part} from conda-forge into ${host.fallbackRuntime}…`);
-  succeeds('bash', [beside('../offline-runtime.sh'), host.fallbackRuntime, part]);
-}
+const { installFallback } = runtime;
 
 function downloadElectron() {
-  say('Downloading Electron…');
-  const { status, stderr } = spawnSync(process.execPath, ['install.js'], {
-    cwd: host.electronPackage,
-    encoding: 'utf8',
-    timeout: DOWNLOAD_TIMEOUT_MS,
-  });
-  if (status === 0) return true;
-  say(`Electron's download failed: ${stderr.match(/^\w*Error.*/m)?.[0] ?? 'no reason given'}`);
+  const reason = runtime.downloadElectron();
+  if (reason === undefined) return true;
   mkdirSync(dirname(DOWNLOAD_FAILED), { recursive: true });
-  writeFileSync(DOWNLOAD_FAILED, stderr);
+  writeFileSync(DOWNLOAD_FAILED, reason);
   return false;
 }
 

@@ -23,6 +23,7 @@ export class MainWindow {
     nativeTheme.themeSource = theme;
     const browser = new BrowserWindow({
       title: 'Kernelscope',
+      icon: join(PACKAGE_ROOT, 'packaging', 'icon.png'),
       ...size,
       minWidth: 900,
       minHeight: 560,

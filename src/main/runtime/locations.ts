@@ -12,6 +12,8 @@ export interface Host {
   fallbackRuntime: string;
   /** The folder of npm's `electron` package, whose binary may not have been downloaded. */
   electronPackage: string | undefined;
+  /** In the desktop app, the folder of its own Electron. */
+  packagedApp?: string;
   isRoot: boolean;
 }
 
@@ -30,16 +32,24 @@ function electronPackage(): string | undefined {
   return manifest && dirname(manifest);
 }
 
+/** The desktop app runs its engine on the Node in its resources. macOS needs no software driver. */
+function packagedApp(): string | undefined {
+  const resources = dirname(process.execPath);
+  return existsSync(join(resources, 'app', 'out')) ? dirname(resources) : undefined;
+}
+
 export const thisHost = (): Host => ({
   platform: process.platform,
   systemRoot: '/',
   fallbackRuntime: join(cacheFolder(), 'kernelscope', 'runtime'),
   electronPackage: electronPackage(),
+  packagedApp: packagedApp(),
   isRoot: process.getuid?.() === 0,
 });
 
 /** The folders that may hold an unpacked Electron, npm's first. */
 export const electronFolders = (host: Host): string[] => [
+  ...(host.packagedApp ? [host.packagedApp] : []),
   ...(host.electronPackage ? [join(host.electronPackage, 'dist')] : []),
   join(host.fallbackRuntime, 'electron'),
 ];

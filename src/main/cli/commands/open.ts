@@ -6,7 +6,8 @@ import { gotAndRef, isSelfDescribing } from '../../../core/diff/sides';
 import { InputError, KernelscopeError } from '../../../core/errors';
 import type { EngineContext } from '../../engine/context';
 import { PACKAGE_ROOT } from '../../engine/installation';
-import { electronArguments, electronBinary } from '../../runtime';
+import { electronArguments, electronBinary, fetchRuntime } from '../../runtime';
+import { thisHost } from '../../runtime/locations';
 import { EXIT_CODES, type CommandAction, type Outcome } from '../command';
 
 const QUOTED_LOG_CHARACTERS = 600;
@@ -31,10 +32,11 @@ async function runInTerminal(context: EngineContext, paths: string[]): Promise<O
 
 /** Returns when the window closes, or once a window that is already open has taken the files. */
 async function showWindow(paths: string[]): Promise<void> {
+  fetchRuntime();
   const binary = electronBinary();
   if (binary === undefined) {
     const message =
-      'The window needs Electron, whose binary is not installed. Run "npx install-electron". Every other command works without it.';
+      'The window needs Electron, which could not be fetched. Make its download reachable (ELECTRON_MIRROR names a mirror), or on Linux install micromamba. Every other command works without it.';
     throw new KernelscopeError({ kind: 'device', message });
   }
   // An editor's terminal may set ELECTRON_RUN_AS_NODE, which would start no window.
@@ -43,7 +45,8 @@ async function showWindow(paths: string[]): Promise<void> {
     KERNELSCOPE_NODE: process.execPath,
     ELECTRON_RUN_AS_NODE: undefined,
   };
-  const words = [...electronArguments(binary), PACKAGE_ROOT, ...paths.map((path) => resolve(path))];
+  const app = thisHost().packagedApp ? [] : [PACKAGE_ROOT];
+  const words = [...electronArguments(binary), ...app, ...paths.map((path) => resolve(path))];
   const child = spawn(binary, words, { env, stdio: ['ignore', 'ignore', 'pipe'] });
   // Chromium's log is noise unless it fails to start.
   let log = '';

@@ -1,7 +1,12 @@
 import { existsSync } from 'node:fs';
 import { KernelscopeError } from '../../../core/errors';
 import type { AdapterDetails, AdapterSetting } from '../../../core/protocol/run';
-import { driverEnvironment, missingAdapterAdvice, softwareDrivers } from '../../runtime';
+import {
+  driverEnvironment,
+  fetchRuntime,
+  missingAdapterAdvice,
+  softwareDrivers,
+} from '../../runtime';
 import { Runner } from './runner';
 
 /** One way to start a runner, which may or may not find an adapter. */
@@ -85,6 +90,7 @@ export async function startRunner(setting: AdapterSetting): Promise<Runner> {
     if (runner) seen.add(runner.adapter.id);
     runner?.close();
   }
+  if (seen.size === 0 && fetchRuntime()) return startRunner(setting);
   const wanted = [
     setting.name && `matches "${setting.name}"`,
     setting.subgroupSize && `has subgroups of ${setting.subgroupSize}`,
