@@ -81,8 +81,8 @@ function mutate(original, below) {
   return bytes;
 }
 
-/** A fault is any error but an `InputError`, or an input that takes too long. */
-export async function fuzz({ seed, count }) {
+/** A fault is any error but a `refusal`, or an input that takes too long. */
+export async function fuzz({ seed, count, files = SEEDS, read = readAll, refusal = InputError }) {
   let state = Math.imul(seed, 0x9e3779b1) | 1;
   const below = (limit) => {
     state ^= state << 13;
@@ -90,17 +90,17 @@ export async function fuzz({ seed, count }) {
     state ^= state << 5;
     return Math.floor(((state >>> 0) / 2 ** 32) * limit);
   };
-  const seeds = [...SEEDS];
+  const seeds = [...files];
   const report = { accepted: 0, refused: 0, slowestMs: 0, faults: [] };
   for (let input = 0; input < count; input++) {
     const [name, original] = seeds[below(seeds.length)];
     const bytes = mutate(original, below);
     const start = performance.now();
     try {
-      await readAll(name, bytes);
+      await read(name, bytes);
       report.accepted++;
     } catch (error) {
-      if (error instanceof InputError) report.refused++;
+      if (error instanceof refusal) report.refused++;
       else report.faults.push({ input, name, cause: error.stack });
     }
     const ms = performance.now() - start;
