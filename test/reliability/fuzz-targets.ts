@@ -115,6 +115,7 @@ export const TARGETS = {
   },
   layouts: {
     count: 15_000,
+    refusal: KernelscopeError,
     files: files(LAYOUT),
     read: (name, bytes) => applyLayout(readLayout(name, String(bytes)), memorySource(name, LAID_OUT)),
   },
