@@ -7,7 +7,11 @@ test.each(Object.entries(TARGETS).filter(([name]) => name !== 'captures'))(
   'damaged %s are read or refused',
   async (_, target) => {
     for (const [name, bytes] of target.files) await target.read(name, bytes);
-    const { faults, accepted, refused } = await fuzz({ ...target, seed: 7, count: target.count / 40 });
+    const { faults, accepted, refused } = await fuzz({
+      ...target,
+      seed: 7,
+      count: target.count / 40,
+    });
     expect(faults).toEqual([]);
     expect(Math.min(accepted, refused)).toBeGreaterThan(0);
   },
@@ -32,7 +36,7 @@ test.each([
   ['views in a ring', tensors('  a: { view: b }\n  b: { view: a }'), /depends on itself/],
   [
     'a chain of params deeper than the stack',
-    `params:\n${levels(20_000, (n) => `  p${n}: p${n + 1} + 1`)}\n  p20001: 1`,
+    `params:\n${levels(5000, (n) => `  p${n}: p${n + 1} + 1`)}\n  p5001: 1`,
     /test\.case\.yaml.*deep/,
   ],
 ])('%s is refused', async (_, text, message) => {

@@ -15,7 +15,10 @@ function onDisk(spoil, words) {
   const script = `mount -t tmpfs -o size=64k none "$DISK" && cd "$DISK" && printf before > kept.npy &&
     { ${spoil}; } 2>/dev/null; "$@"; echo "$? $(ls) $(cat kept.npy)"`;
   const command = ['-rm', 'sh', '-c', script, 'sh', process.execPath, entryPath('cli'), ...words];
-  return spawnSync('unshare', command, { env: { ...process.env, DISK: folderWith({}) }, encoding: 'utf8' });
+  return spawnSync('unshare', command, {
+    env: { ...process.env, DISK: folderWith({}) },
+    encoding: 'utf8',
+  });
 }
 
 test.each([
@@ -38,7 +41,8 @@ test('a dump that is rewritten while it is read never passes', async () => {
   const cwd = folderWith({ 'got.npy': ones(count), 'ref.npy': ones(count) });
   const size = ones(0).length + 4 * count;
   const file = openSync(join(cwd, 'got.npy'), 'r+');
-  const put = (index, value) => writeSync(file, Float32Array.of(value), 0, 4, size - 4 * (count - index));
+  const put = (index, value) =>
+    writeSync(file, Float32Array.of(value), 0, 4, size - 4 * (count - index));
   // At every moment one end is wrong, but a reader may meet each end while it is right.
   let [wrong, right] = [0, count - 1];
   put(wrong, 9);
@@ -49,7 +53,10 @@ test('a dump that is rewritten while it is read never passes', async () => {
   }, 2);
   const exitCodes = [];
   for (let attempt = 0; attempt < 6; attempt++) {
-    const child = spawn(process.execPath, [entryPath('cli'), 'diff', 'got.npy', 'ref.npy'], { cwd, stdio: 'ignore' });
+    const child = spawn(process.execPath, [entryPath('cli'), 'diff', 'got.npy', 'ref.npy'], {
+      cwd,
+      stdio: 'ignore',
+    });
     exitCodes.push((await once(child, 'exit'))[0]);
   }
   clearInterval(writer);

@@ -1,6 +1,11 @@
 import { posix } from 'node:path';
 import { buildBlueprint } from '../../src/core/case/blueprint';
-import { EMPTY_SCOPE, ExpressionError, compileExpression, innerScope } from '../../src/core/case/expression';
+import {
+  EMPTY_SCOPE,
+  ExpressionError,
+  compileExpression,
+  innerScope,
+} from '../../src/core/case/expression';
 import { applyLayout, readLayout } from '../../src/core/case/layout';
 import { loadCase, readCase } from '../../src/core/case/load';
 import { InputError, KernelscopeError } from '../../src/core/errors';
@@ -80,7 +85,12 @@ const preprocessed = (bytes) =>
 
 async function planned(bytes) {
   const missing = (file) => Promise.reject(new InputError({ file, problem: 'no such file' }));
-  const host = { ...textsWith('/c', bytes), openTensor: missing, openBytes: missing, loadModule: missing };
+  const host = {
+    ...textsWith('/c', bytes),
+    openTensor: missing,
+    openBytes: missing,
+    loadModule: missing,
+  };
   buildBlueprint(await loadCase(readCase('/c', host), {}, host), { adapter: {}, changes: [] });
 }
 
@@ -111,13 +121,15 @@ export const TARGETS = {
     count: 20_000,
     refusal: KernelscopeError,
     files: files(KERNEL),
-    read: (_, bytes) => reflect(preprocessed(bytes)).entries.map((entry) => entry.workgroupSize({})),
+    read: (_, bytes) =>
+      reflect(preprocessed(bytes)).entries.map((entry) => entry.workgroupSize({})),
   },
   layouts: {
     count: 15_000,
     refusal: KernelscopeError,
     files: files(LAYOUT),
-    read: (name, bytes) => applyLayout(readLayout(name, String(bytes)), memorySource(name, LAID_OUT)),
+    read: (name, bytes) =>
+      applyLayout(readLayout(name, String(bytes)), memorySource(name, LAID_OUT)),
   },
   cases: {
     count: 15_000,

@@ -23,11 +23,20 @@ test(`${EDITS} edits leave the engine and the device flat`, { timeout: EDITS * 2
   for (let edit = 1; edit <= EDITS; edit++) {
     const verdict = edit % 10 === 3 ? 'fail' : edit % 10 === 7 ? 'error' : 'pass';
     const factor = { pass: 2, fail: 3, error: 'z' }[verdict];
-    const texts = { [join(dirname(path), 'k.wgsl')]: elementwise(`y[i] = ${factor} * x[i] + ${edit}e-30;`) };
-    const { result } = await client.engine.run({ case: path, texts, adapter: { name: 'lavapipe' } });
+    const texts = {
+      [join(dirname(path), 'k.wgsl')]: elementwise(`y[i] = ${factor} * x[i] + ${edit}e-30;`),
+    };
+    const { result } = await client.engine.run({
+      case: path,
+      texts,
+      adapter: { name: 'lavapipe' },
+    });
     expect(result.verdict).toBe(verdict);
     if (edit % (EDITS / SAMPLES) !== 0) continue;
-    for (const [role, pattern] of [['engine', /cli\.js serve/], ['runner', /runner\.js/]]) {
+    for (const [role, pattern] of [
+      ['engine', /cli\.js serve/],
+      ['runner', /runner\.js/],
+    ]) {
       const [pid] = descendants(process.pid, pattern);
       pids.add(pid);
       usage[role].push(megabytesOf(pid));
@@ -36,8 +45,12 @@ test(`${EDITS} edits leave the engine and the device flat`, { timeout: EDITS * 2
   expect(pids.size).toBe(2);
   for (const [role, samples] of Object.entries(usage)) {
     // The lowest of a stretch is what a collection could not free.
-    const [early, late] = [samples.slice(5, 10), samples.slice(15)].map((part) => Math.min(...part));
-    console.log(`${role}: ${early.toFixed(0)} MB in the second quarter, ${late.toFixed(0)} MB in the last`);
+    const [early, late] = [samples.slice(5, 10), samples.slice(15)].map((part) =>
+      Math.min(...part),
+    );
+    console.log(
+      `${role}: ${early.toFixed(0)} MB in the second quarter, ${late.toFixed(0)} MB in the last`,
+    );
     expect(late - early, `${role}: ${samples.map(Math.round).join(' ')}`).toBeLessThan(50);
   }
 });

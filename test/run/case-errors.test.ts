@@ -115,6 +115,7 @@ test('a reference of another shape fails, and is never broadcast', async () => {
 
 test.each([
   ['a byte order mark and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['CR alone', (text) => text.replaceAll('\n', '\r')],
   ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
 ])('files saved with %s pass, or are refused by name', async (name, save) => {
   const result = await run('', { 'test.case.yaml': save(CASE), 'k.wgsl': save(KERNEL) });

@@ -13,7 +13,8 @@ function seeded(state) {
   return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }
 
-const isAlive = (pid) => /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString().trim());
+const isAlive = (pid) =>
+  /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString().trim());
 
 function kill(pids) {
   // One may have ended since it was listed.
@@ -25,7 +26,9 @@ const inPage = (app, script) =>
   app.electron.evaluate(
     ({ BrowserWindow }, code) =>
       Promise.race([
-        BrowserWindow.getAllWindows()[0].webContents.executeJavaScript(code).catch(() => null),
+        BrowserWindow.getAllWindows()[0]
+          .webContents.executeJavaScript(code)
+          .catch(() => null),
         new Promise((resolve) => setTimeout(resolve, 1000, null)),
       ]),
     script,
@@ -55,7 +58,9 @@ const shown = (app) =>
 async function replaceText(app, text) {
   await inPage(app, `document.querySelector('.native-edit-context').focus()`);
   await press(app, 'A', 'control');
-  await expect.poll(() => inPage(app, `document.querySelectorAll('.selected-text').length`)).toBeGreaterThan(5);
+  await expect
+    .poll(() => inPage(app, `document.querySelectorAll('.selected-text').length`))
+    .toBeGreaterThan(5);
   await inPage(
     app,
     `{
@@ -66,7 +71,10 @@ async function replaceText(app, text) {
   );
 }
 
-test(`${KILLS} kills in runs and saves lose no edit, leave no orphan and pass no fault`, async ({ launch, scratch }) => {
+test(`${KILLS} kills in runs and saves lose no edit, leave no orphan and pass no fault`, async ({
+  launch,
+  scratch,
+}) => {
   test.setTimeout(60_000 + KILLS * 20_000);
   const random = seeded(Number(process.env.SEED ?? 1));
   const folder = join(scratch, 'project');
@@ -94,7 +102,9 @@ test(`${KILLS} kills in runs and saves lose no edit, leave no orphan and pass no
     const isKept = () =>
       existsSync(drafts) &&
       readdirSync(drafts).some(
-        (name) => name.endsWith('.json') && readFileSync(join(drafts, name), 'utf8').includes(`edit_${edit} `),
+        (name) =>
+          name.endsWith('.json') &&
+          readFileSync(join(drafts, name), 'utf8').includes(`edit_${edit} `),
       );
     await expect.poll(isKept, { intervals: [2] }).toBe(true);
     if (random() < 0.6) await press(app, 'S', 'control');
@@ -109,7 +119,10 @@ test(`${KILLS} kills in runs and saves lose no edit, leave no orphan and pass no
       const now = await shown(app);
       expect(now?.edit, victim).toBe(edit);
       if (now.verdict === 'pass') expect.soft(verdict, 'a false pass').toBe('pass');
-      if (now.verdict === 'error' || descendants(app.electron.process().pid, PATTERNS.runner).length === 0)
+      if (
+        now.verdict === 'error' ||
+        descendants(app.electron.process().pid, PATTERNS.runner).length === 0
+      )
         await press(app, 'F5');
       expect(now.verdict, victim).toBe(verdict);
       expect(descendants(app.electron.process().pid, PATTERNS.runner)).not.toEqual([]);

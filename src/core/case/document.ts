@@ -1,4 +1,4 @@
-import { LineCounter, parseDocument } from 'yaml';
+import { isScalar, LineCounter, parseDocument, visit, type Document, type Scalar } from 'yaml';
 import { z } from 'zod';
 import { InputError, KernelscopeError } from '../errors';
 import { suggestName } from '../nearest-name';
@@ -91,6 +91,22 @@ function takeMissing(data: unknown, path: Key[] = []): Key[][] {
   });
 }
 
+/** The parser's own check takes time that grows with the square of a mapping's size. */
+function repeatedKey(document: Document): { pos: number[]; message: string } | undefined {
+  let repeated: Scalar | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<string>();
+      for (const key of items.map((item) => item.key).filter(isScalar)) {
+        if (seen.has(String(key.value))) repeated ??= key;
+        seen.add(String(key.value));
+      }
+    },
+  });
+  const message = `the key "${String(repeated?.value)}" is given twice`;
+  return repeated && { pos: repeated.range ?? [0], message };
+}
+
 /** Reads YAML 1.2 against a schema. Every error carries its file and line. */
 export function readDocument<Schema extends z.ZodType>(
   file: string,
@@ -106,8 +122,9 @@ export function readDocument<Schema extends z.ZodType>(
     });
   }
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, merge: true, prettyErrors: false });
-  const syntaxError = [...document.errors, ...document.warnings].at(0);
+  const options = { lineCounter: lines, merge: true, prettyErrors: false, uniqueKeys: false };
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), options);
+  const syntaxError = [...document.errors, ...document.warnings].at(0) ?? repeatedKey(document);
   if (syntaxError) {
     const { line, col } = lines.linePos(syntaxError.pos[0]);
     throw new InputError({ file, line, column: col, problem: syntaxError.message });

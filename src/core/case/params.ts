@@ -11,6 +11,8 @@ export interface Placed<T> {
   place: Place;
 }
 
+const MAX_DEPTH = 200;
+
 /** Values that are worked out on first use, and may use each other in any order. */
 export class LazyValues<T> {
   readonly #known = new Map<string, T>();
@@ -24,6 +26,8 @@ export class LazyValues<T> {
         problem: `it depends on itself: ${[...this.#pending, name].join(' → ')}`,
       });
     }
+    if (this.#pending.size >= MAX_DEPTH)
+      throw place.error({ problem: `its definition is more than ${MAX_DEPTH} names deep` });
     this.#pending.add(name);
     try {
       const value = compute();

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { buildBlueprint, type Blueprint } from '../../../core/case/blueprint';
 import type { Change } from '../../../core/case/change';
 import type { Launch } from '../../../core/case/graph';
@@ -13,6 +14,9 @@ import { Evaluation } from './evaluation';
 import { EngineHost, type ModulePolicy } from './host';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
+
+/** Parsing a case takes longer than running a small one again. */
+const documents = new LRUCache<string, CaseDocument>({ max: 32 });
 
 /** What a variant may change without moving the references. */
 export type KernelVariant = Pick<
@@ -46,7 +50,9 @@ export class Session {
 
   loaded(): Promise<Loaded> {
     this.#loaded ??= (async () => {
-      this.document = readCase(this.request.case, this.host);
+      const key = JSON.stringify([this.request.case, this.host.readText(this.request.case)]);
+      this.document = documents.get(key) ?? readCase(this.request.case, this.host);
+      documents.set(key, this.document);
       return loadCase(this.document, this.request.variant ?? {}, this.host);
     })();
     return this.#loaded;
