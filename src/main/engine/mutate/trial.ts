@@ -159,7 +159,8 @@ export class Trial {
       }
     } catch (error) {
       evaluation.settings.signal.throwIfAborted();
-      const [finding] = findingsOf(error);
+      if (!(error instanceof KernelscopeError)) throw error;
+      const [finding] = error.findings;
       if (finding.kind === 'timeout' || finding.kind === 'device') return finding;
       if (finding.kind === 'compile') return invalid(error);
       // A module may refuse what the mutant wrote, and the case then does not pass.
