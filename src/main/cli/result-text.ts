@@ -7,7 +7,6 @@ import {
   type Finding,
   type Result,
   type Row,
-  type RowName,
   type RowVerdict,
 } from '../../core/protocol/result';
 import { rowNamer } from '../../core/report/row-name';
