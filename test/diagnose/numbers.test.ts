@@ -170,6 +170,16 @@ describe('scaled', () => {
     expect(await only(got, ref)).toMatch(/times 2\. .*removes 9\d.*% of the error/);
   });
 
+  test('with an offset, as one minus a probability', async () => {
+    const gate = ref.map((value) => 1 / (1 + Math.exp(-value)));
+    expect(
+      await only(
+        gate.map((value) => 1 - value),
+        gate,
+      ),
+    ).toContain('times −1, plus 1.');
+  });
+
   test('one value is scaled only by a factor that means something', async () => {
     expect(await kinds([7.4], [3.7])).toEqual(['scaled']);
     expect(await kinds([7.431], [3.7])).toEqual([]);

@@ -68,6 +68,17 @@ test('an approximation is not put down to rounding', async () => {
   expect([result.verdict, ...said(result)]).toEqual(['fail']);
 });
 
+test('the dispatch is blamed for a tail only where a larger one reaches it', async () => {
+  const stopping = (workgroups, limit) =>
+    run(doubling({ params: { N: 1003 }, stage: { workgroups: [workgroups] } }), {
+      'k.wgsl': elementwise(`if (i < ${limit}) { y[i] = 2 * x[i]; }`),
+    });
+  expect(said(await stopping(15, 1003))).toEqual([
+    expect.stringContaining('The dispatch covers 960 of 1,003'),
+  ]);
+  expect(said(await stopping(16, 512))).toEqual([expect.stringMatching(/elements from 512 on\.$/)]);
+});
+
 test('a NaN that comes in is told from one that is made', async () => {
   const x = { shape: ['N'], formula: 'i == 70 ? nan : i + 1' };
   const result = await run(doubling({ tensors: { x } }), {

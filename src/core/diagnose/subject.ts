@@ -1,4 +1,4 @@
-import type { Kernel, Launch, TensorType } from '../case/graph';
+import type { Dispatch, Kernel, Launch, TensorType } from '../case/graph';
 import type { Assessment } from '../compare';
 import type { Pair } from '../compare/pair';
 import type { Limits } from '../protocol/limits';
@@ -8,7 +8,7 @@ import type { Shader } from '../wgsl/shader';
 import type { Numbers } from './numbers';
 
 /** A tensor that a stage reads, as it found it. */
-export interface StageInput {
+interface StageInput {
   name: string;
   tensor: Tensor;
   /** Parts of it were never written, or differ between runs. */
@@ -18,6 +18,7 @@ export interface StageInput {
 /** A change to a stage, to see what its output does. */
 export interface Experiment {
   editKernel?: (kernel: Kernel) => Shader;
+  editWorkgroups?: (dispatch: Dispatch) => Dispatch['workgroups'];
   editInput?: (tensor: Tensor) => Promise<Tensor>;
 }
 

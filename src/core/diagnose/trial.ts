@@ -14,7 +14,7 @@ import type { Sample } from './sample';
 import { STANDING, type Cause } from './subject';
 
 /** The sides of a sample with a fault undone. An element that is NaN on either is left out. */
-export interface Corrected {
+interface Corrected {
   got?: Float64Array;
   ref?: Float64Array;
 }

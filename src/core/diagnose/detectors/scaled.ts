@@ -1,6 +1,7 @@
 import { factorText, recognisedFactor } from '../factor-names';
-import { fitAll, fitByGroup, isVaried, testAmount, type Model } from '../groups';
+import { fitAll, fitByGroup, isGross, isVaried, testAmount, type Model } from '../groups';
 import type { Numbers } from '../numbers';
+import type { Sample } from '../sample';
 import { namedSizes } from '../sizes';
 import { correcting, STANDING, type Cause } from '../subject';
 import { backedBy, valuesText } from '../trial';
@@ -14,6 +15,8 @@ const FACTOR: Model = {
 
 /** Standard errors that a fitted factor may lie from its true value. */
 const ERRORS = 4;
+const MIN_LINE_POINTS = 4;
+const MIN_SLOPE = 0.01;
 /** A factor for each row ranks behind a region of up to this share of the tensor. */
 const GROUP_BREADTH = 0.5;
 
@@ -39,6 +42,38 @@ async function byOneFactor(
   };
 }
 
+/** The least-squares line through the values, as for 1 − p in place of p. */
+function fitLine({ got, ref, isLive, length }: Sample): { slope: number; offset: number } {
+  let [count, refMean, gotMean, squares, products] = [0, 0, 0, 0, 0];
+  for (let at = 0; at < length; at++) {
+    if (isLive[at] === 0) continue;
+    const fromMean = ref[at] - refMean;
+    refMean += fromMean / ++count;
+    gotMean += (got[at] - gotMean) / count;
+    squares += fromMean * (ref[at] - refMean);
+    products += fromMean * (got[at] - gotMean);
+  }
+  return { slope: products / squares, offset: gotMean - (products / squares) * refMean };
+}
+
+async function byLine(numbers: Numbers): Promise<Cause | undefined> {
+  const distinct = new Set(numbers.probes.map(({ ref }) => ref)).size;
+  if (distinct < MIN_LINE_POINTS || !isGross(numbers)) return undefined;
+  const { slope, offset } = fitLine(numbers.glance);
+  // A slope of 1 is an offset alone, and one of 0 is no relation at all.
+  if (!(Math.min(Math.abs(slope), Math.abs(slope - 1)) > MIN_SLOPE)) return undefined;
+  if (!numbers.isPromising(({ ref }) => slope * ref + offset)) return undefined;
+  const model = { ...FACTOR, undo: (got: number) => (got - offset) / slope };
+  const support = await testAmount(numbers, model, slope, { everywhere: true });
+  if (support?.standing !== STANDING.proven) return undefined;
+  const claim = `The values are the reference's times ${factorText(slope)}, ${offset > 0 ? 'plus' : 'less'} ${factorText(Math.abs(offset))}.`;
+  return {
+    kind: 'scaled',
+    message: `${claim} ${support.sentence('Undoing that')}`,
+    ...backedBy(support),
+  };
+}
+
 async function byGroup(numbers: Numbers, sizes: Map<number, string>): Promise<Cause | undefined> {
   const fit = isVaried(numbers) ? await fitByGroup(numbers, FACTOR, [...sizes.keys()]) : undefined;
   if (!fit) return undefined;
@@ -59,6 +94,6 @@ export const scaled = correcting(async (numbers, evidence) => {
   const sizes = namedSizes(evidence);
   const one = await byOneFactor(numbers, sizes);
   if (one && one.standing < STANDING.partial) return one;
-  const several = await byGroup(numbers, sizes);
+  const several = (await byLine(numbers)) ?? (await byGroup(numbers, sizes));
   return several && (!one || several.standing < one.standing) ? several : one;
 });

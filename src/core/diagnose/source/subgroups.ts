@@ -133,7 +133,7 @@ function loneSubgroup(code: SubgroupCode, { workgroupSize: [x, y, z] }: Kernel):
     .map((node) => ({ width: x * y * z, node, evidence: evidence(node) }));
 }
 
-export interface Assumption {
+interface Assumption {
   width: number;
   evidence: string;
   position: Position;

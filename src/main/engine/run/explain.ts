@@ -66,13 +66,15 @@ export async function explainRows(
   const ownFirst = failing.toSorted((a, b) => Number(isInherited(a)) - Number(isInherited(b)));
   const leading = ownFirst.slice(0, LEADING_ROWS).filter((judged) => !isInherited(judged));
   const { budgets, notes: skipped } = rowBudgets(ownFirst, leading);
+  const firstFailing = rows.indexOf(failing[0]);
   const noted = new Set<string>();
   const findings: Finding[] = [];
   for (const [index, judged] of rows.entries()) {
     const { check, row, alone, origin } = judged;
     const where = { stage: check.stage.spec.name, row: index };
     const budget = budgets.get(judged);
-    if (row.verdict === 'pass') {
+    // After a failure, a small common factor is that fault's echo.
+    if (row.verdict === 'pass' && !(index > firstFailing && firstFailing >= 0)) {
       // Said once, and not again at every step.
       const key = JSON.stringify([check.place.path, row.arm]);
       const notes = noted.has(key) ? [] : await notesOn(evaluation, judged);

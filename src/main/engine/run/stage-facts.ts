@@ -42,7 +42,7 @@ function inputsOf({ dispatches, buffers }: Launch): [name: string, value: Value]
   );
 }
 
-function edited(launch: Launch, { editKernel, editInput }: Experiment): Launch {
+function edited(launch: Launch, { editKernel, editWorkgroups, editInput }: Experiment): Launch {
   const buffers = new Map(launch.buffers);
   for (const [name, value] of editInput ? inputsOf(launch) : []) {
     buffers.set(
@@ -59,6 +59,7 @@ function edited(launch: Launch, { editKernel, editInput }: Experiment): Launch {
     const shader = { ...dispatch.kernel.shader, ...editKernel?.(dispatch.kernel) };
     return {
       ...dispatch,
+      workgroups: editWorkgroups?.(dispatch) ?? dispatch.workgroups,
       kernel: { ...dispatch.kernel, shader, textKey: contentKey(shader.text) },
     };
   });
