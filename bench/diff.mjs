@@ -1,12 +1,12 @@
 // Times `kernelscope diff` beside NumPy, as whole processes, on pairs of 64M elements.
-// usage: node bench/diff.mjs [DIR] [NAME…]   DIR keeps the 11 GB of inputs between runs.
+// usage: [RUNS=5] node bench/diff.mjs [DIR] [NAME…]   DIR keeps the 11 GB of inputs between runs.
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const RUNS = 5;
+const RUNS = Number(process.env.RUNS ?? 5);
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const [kept, ...names] = process.argv.slice(2);
 const folder = kept ?? mkdtempSync(join(tmpdir(), 'kernelscope-bench-'));

@@ -2,7 +2,8 @@ import type { Pair } from '../../../core/compare/pair';
 import { rowBudgets } from '../../../core/diagnose/budget';
 import { commonFactorNote } from '../../../core/diagnose/common-factor';
 import { limitsAsKeys } from '../../../core/protocol/limits-text';
-import type { Finding, Row } from '../../../core/protocol/result';
+import { figureText } from '../../../core/protocol/number-text';
+import type { Comparison, Finding, Row } from '../../../core/protocol/result';
 import { assessPair } from '../comparing';
 import type { Evaluation } from './evaluation';
 import type { Judge, Judgement } from './judge';
@@ -15,6 +16,9 @@ export interface JudgedRow extends Judgement, Attribution {
 
 /** The first failures get the larger samples, and experiments on the device. */
 const LEADING_ROWS = 2;
+
+const failsAlike = (a: Comparison, b: Comparison): boolean =>
+  a.mismatches === b.mismatches && figureText(a.relL1) === figureText(b.relL1);
 
 async function causesOf(
   evaluation: Evaluation,
@@ -83,17 +87,16 @@ export async function explainRows(
     } else if (budget) {
       // After another failure, only the stage on reference inputs shows its own fault.
       const isolated = origin === 'introduced' && check.stage !== failing[0].check.stage && alone;
-
       const causes = await causesOf(
         evaluation,
         isolated || judged,
         budget,
         leading.includes(judged),
       );
-      const lead = (text: string): string =>
-        isolated ? `Run alone on reference inputs: ${text[0].toLowerCase()}${text.slice(1)}` : text;
+      const lead =
+        isolated && !failsAlike(isolated.comparison, row) ? 'Run alone on reference inputs: ' : '';
       findings.push(
-        ...causes.map((cause) => ({ ...cause, message: lead(cause.message), ...where })),
+        ...causes.map((cause) => ({ ...cause, message: lead + cause.message, ...where })),
       );
     }
   }
