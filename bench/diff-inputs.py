@@ -1,4 +1,4 @@
-"""Writes the inputs of diff.mjs beside got.npy and ref.npy, 64M elements each.
+"""Writes the inputs of diff.mjs beside got.npy and ref.npy, most of them 64M elements each.
 
 usage: diff-inputs.py DIR
 """
@@ -40,6 +40,9 @@ for side in ("got", "ref"):
         archive.write(folder / f"{side}.npy", "x.npy")
     save_blocks(folder / f"{side}.q8_0", 32, 34, [0], side == "got")
     save_blocks(folder / f"{side}.q4_k", 256, 144, [0, 2], side == "got")
+    with open(folder / f"{side}-huge.f32", "wb") as huge:
+        for _ in range(10):
+            values.tofile(huge)
     np.save(folder / f"{side}-small.npy", values[:64, :64])
 noisy = values + 0.01 * draw.standard_normal(values.shape, dtype=np.float32)
 save_layers(folder / "got-noisy-layers.npz", noisy)

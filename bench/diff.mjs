@@ -1,7 +1,7 @@
 // Times `kernelscope diff` beside NumPy, as whole processes, on pairs of 64M elements.
 // usage: [RUNS=5] node bench/diff.mjs [DIR] [NAME…]   DIR keeps the 11 GB of inputs between runs.
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -69,15 +69,10 @@ const chosen = Object.entries(CONTENDERS).filter(
   ([name]) => names.length === 0 || names.includes(name),
 );
 
+// Made by other processes, since a child's peak memory starts at that of its parent.
 if (!existsSync(file('got-noisy.npy'))) {
   run(['python3', here('diff-peers.py'), 'make', folder]);
   run(['python3', here('diff-inputs.py'), folder]);
-}
-for (const side of ['got', 'ref']) {
-  if (existsSync(file(`${side}-huge.f32`)) || !chosen.some(([name]) => name.startsWith('ten')))
-    continue;
-  const values = readFileSync(file(`${side}.npy`)).subarray(-(2 ** 28));
-  for (let copy = 0; copy < 10; copy++) appendFileSync(file(`${side}-huge.f32`), values);
 }
 
 // In turns, so that a busy moment of the machine falls on all alike.
