@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
+import { readDocument } from '../../src/core/case/document';
 import { completionsAt, describeKeyAt } from '../../src/core/schema-help/assist';
 import { FORMATS, jsonSchemaOf } from '../../src/core/schema-help/formats';
 
@@ -45,6 +46,11 @@ test.each([
 test('a comment gets no completion, and a layout gets its own', () => {
   expect(labels(`${HEAD}# see, |`)).toEqual([]);
   expect(labels('endian: |', jsonSchemaOf(FORMATS.layout))).toEqual(['little', 'big']);
+});
+
+test('a no-break space that breaks the YAML is named', () => {
+  const text = STAGE.replace(': ', ':\u00a0');
+  expect(() => readDocument('k.case.yaml', text, FORMATS.case)).toThrow('no-break spaces');
 });
 
 test('a key is explained by the schema', () => {

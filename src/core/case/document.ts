@@ -127,7 +127,8 @@ export function readDocument<Schema extends z.ZodType>(
   const syntaxError = [...document.errors, ...document.warnings].at(0) ?? repeatedKey(document);
   if (syntaxError) {
     const { line, col } = lines.linePos(syntaxError.pos[0]);
-    throw new InputError({ file, line, column: col, problem: syntaxError.message });
+    const remedy = /[:-]\u00a0/.test(text) ? 'Replace its no-break spaces with spaces.' : undefined;
+    throw new InputError({ file, line, column: col, problem: syntaxError.message, remedy });
   }
   const root = new Place({ file, document, lines });
   let data: unknown;
