@@ -7,8 +7,6 @@ import type { Choice } from './survey';
 /** More switches than this stay out of a new file. The form lists them all. */
 const MAX_WRITTEN_SWITCHES = 12;
 
-export const CHOICE_SEPARATOR = ' | ';
-
 /** Where one of fewer switches must be on anyway, that may settle the wider choice too. */
 function narrowest(choices: Choice[]): Choice[] {
   const kept: Choice[] = [];
@@ -74,7 +72,7 @@ function defineLines(draft: Draft, { survey }: Reading, guessed: GuessedDefine[]
         options: isType ? optionsOf(['f32', 'f16', 'u32', 'i32', 'vec4<f32>']) : undefined,
       })),
     ...choices.map(({ name, switches }): Line => ({
-      ...line(switches.join(CHOICE_SEPARATOR), false),
+      ...line(switches.join(' | '), false),
       ...missing(`only these switches declare ${name}: keep one, and make it true`),
       label: name,
       about: 'switch',

@@ -1,4 +1,3 @@
-import type { Key } from '../case/place';
 import { valueText } from '../protocol/number-text';
 import type { TypeLayout } from '../wgsl/layout';
 import { Spelt } from '../yaml/editing';
@@ -72,7 +71,7 @@ function valueLine(
   dump?: Dump,
 ): Line {
   const label = names[names.length - 1];
-  const path: Key[] = draft.pathOf('bind', ...names);
+  const path = draft.pathOf('bind', ...names);
   const line = {
     path,
     section: 'Values',

@@ -20,7 +20,7 @@ const declare: CommandDeclaration = (define) =>
     .option(
       '-I, --include <FOLDER>',
       'a further folder for #include (repeatable)',
-      (folder: string, earlier: string[] = []) => [...earlier, folder],
+      (folder: string, earlier?: string[]) => [...(earlier ?? []), folder],
     )
     .option('--entry <NAME>', 'the entry point, where there are several');
 

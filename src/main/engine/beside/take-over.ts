@@ -1,8 +1,8 @@
-import { dirname, relative, sep } from 'node:path';
 import { rewriteStages } from '../../../core/case/take-over';
 import { InputError } from '../../../core/errors';
 import { requestOfSide, setsLaunchKeys, type SideB } from '../../../core/protocol/beside';
 import type { RunRequest } from '../../../core/protocol/run';
+import { pathFromCase } from '../authoring/dumps';
 import type { EngineContext } from '../context';
 import { launchesOf, Session } from '../run/session';
 
@@ -23,7 +23,7 @@ export function takeOver(
     if (side.replaces !== undefined && !setsLaunchKeys(side)) return texts;
 
     const ranAsB = await session.blueprint();
-    const shader = relative(dirname(request.case), side.shader).replaceAll(sep, '/');
+    const shader = pathFromCase(request.case, side.shader);
     texts[request.case] = rewriteStages(textOf(request.case), await session.original(), ranAsB, {
       ...side,
       shader: side.replaces === undefined ? shader : undefined,

@@ -41,7 +41,6 @@ onMounted(() => {
     enableSplitViewResizing: false,
     renderOverviewRuler: false,
     renderIndicators: false,
-    lineDecorationsWidth: 8,
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
     ignoreTrimWhitespace: false,
