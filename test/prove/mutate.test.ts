@@ -189,11 +189,18 @@ test('a selection with no mutant is an error', async () => {
 
 test('without its boundary input, the moe case lets exactly the boundary mutant live', async () => {
   const path = shipped('fixtures/moe/card-sum.case.yaml');
-  const without = await mutate(path, {}, { params: { BOUNDARY: false } });
+  // The include that raises faults is shared, and the folder's other case completes its check.
+  const file = shipped('shaders/moe/card-sum.wgsl');
+  const params = { SLOTS: 9 };
+  const without = await mutate(
+    path,
+    { only: [{ file }] },
+    { params: { ...params, BOUNDARY: false } },
+  );
   expect(survivors(without)).toEqual({
     'place < args.cards → place <= args.cards': 'The two sides of the comparison were never equal.',
   });
-  const { file, line } = without.mutants.find(({ status }) => status === 'survived');
-  const withIt = await mutate(path, { only: [{ file, first: line, last: line }] });
+  const { line } = without.mutants.find(({ status }) => status === 'survived');
+  const withIt = await mutate(path, { only: [{ file, first: line, last: line }] }, { params });
   expect(withIt.verdict).toBe('pass');
 }, 600_000);
