@@ -356,6 +356,31 @@ describe('non-finite', () => {
   });
 });
 
+// No schedule can be relied on to show a race, so the two runs are given.
+test('runs that differ are told with where they do, and luck is no region', async () => {
+  const ref = noise(1024);
+  const [first, second] = [2, 3].map((seed) => {
+    const other = noise(1024, seed);
+    return ref.map((value, at) => (at % 64 === 63 ? other[at] : value));
+  });
+  const pair = pairOf(first, ref);
+  const stage = {
+    reruns: [pair.got, tensor(second)],
+    inputTypes: [],
+    params: {},
+    before: async () => undefined,
+  };
+  expect(
+    await diagnosePair(pair, undefined, {
+      ...stage,
+      launch: { dispatches: [] },
+      rerun: stage.before,
+    }),
+  ).toMatchObject([
+    { kind: 'nondeterministic', message: expect.stringMatching(/16 values.*lane 63 of each 64/) },
+  ]);
+});
+
 describe('a passing row', () => {
   const noteOn = async (got, ref, shape) => {
     const { comparison, measurement } = await assess(pairOf(got, ref, { shape }));

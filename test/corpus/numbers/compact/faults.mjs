@@ -5,5 +5,6 @@ export default [
     file: 'compact.wgsl',
     replace: [['picked[id.x]', 'picked[ticket]']],
     kind: 'nondeterministic',
+    mayHide: true,
   },
 ];
