@@ -37,10 +37,7 @@ export default [
     name: 'the accumulator holds f16',
     ...reduce,
     replace: [
-      [
-        'sum += x[group.x * width + i];',
-        'sum = unpack2x16float(pack2x16float(vec2(sum + x[group.x * width + i]))).x;',
-      ],
+      ['sum += x[group.x * width + i];', 'sum = quantizeToF16(sum + x[group.x * width + i]);'],
     ],
     kind: 'precision',
     says: /precision: f16/,

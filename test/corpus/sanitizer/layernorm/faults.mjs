@@ -4,7 +4,7 @@ export default [
   {
     ...kernel,
     name: 'epsilon vanishes in half precision',
-    replace: [['settings.eps * unit', 'unpack2x16float(pack2x16float(vec2f(settings.eps))).x']],
+    replace: [['settings.eps * unit', 'quantizeToF16(settings.eps)']],
     kind: 'first-non-finite',
     at: ['inverseSqrt'],
     source: 'https://github.com/deepspeedai/DeepSpeed/issues/581',
