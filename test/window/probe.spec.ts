@@ -137,6 +137,9 @@ test('the sanitizer fails right numbers in the background, until it is turned of
     /out-of-bounds.*index 128.*pool\.wgsl:7/,
   );
   await expect(app.editor.locator('.squiggly-error')).toHaveCount(1);
+  await expect(
+    app.page.getByRole('listbox', { name: 'Runs' }).getByRole('option').first(),
+  ).toContainText('sanitizer');
 
   await status.click();
   await expect(status).toHaveText('Sanitizer: off');

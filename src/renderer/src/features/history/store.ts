@@ -4,6 +4,7 @@ import type { Result } from '../../../../core/protocol/result';
 import type { Variant } from '../../../../core/protocol/run';
 import { rowName } from '../../format';
 import { summaryOf } from '../../results/summary';
+import { contributed } from '../../shell/feature';
 import { notify } from '../../shell/notices';
 import { useDocumentStore } from '../../stores/documents';
 import { useRunStore, type FinishedRun } from '../../stores/run';
@@ -71,6 +72,17 @@ export const useHistoryStore = defineStore('history', () => {
         added,
         ...earlier.filter((past, index) => index < KEPT_RUNS || past === keptPass),
       ];
+    },
+  );
+
+  // The sanitizer answers later, and may fail a run whose rows all pass.
+  watch(
+    () => run.current && contributed('checks').some((check) => check()?.failed),
+    (hasFailed) => {
+      const newest = all.value.at(0);
+      if (!hasFailed || newest?.verdict !== 'pass') return;
+      const summary = 'The numbers match, but the sanitizer found a fault.';
+      all.value = all.value.with(0, { ...newest, verdict: 'fail', label: 'sanitizer', summary });
     },
   );
 
