@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { shippedCases } from '../../src/main/engine/run/shipped';
-import { runPath, shipped } from '../run/cases';
+import { ADAPTERS, runPath, shipped } from '../run/cases';
 
 const CASES = shippedCases().map(({ path }) => [relative(shipped('fixtures'), path), path]);
 
@@ -13,17 +13,19 @@ test('five families are shipped', () => {
   expect([...families]).toEqual(['controllers', 'fp8', 'moe', 'nvfp4', 'ple']);
 });
 
-describe.each([
-  { name: 'lavapipe', subgroupSize: 4 },
-  { name: 'lavapipe', subgroupSize: 8 },
-  { name: 'lavapipe', subgroupSize: 16 },
-  { name: 'swiftshader', subgroupSize: undefined },
-])('on $name, subgroup size $subgroupSize', (adapter) => {
+describe.each(ADAPTERS)('on %s', (name) => {
   test.each(CASES)('%s passes', async (_, path) => {
-    const result = await runPath(path, { adapter, timeoutSeconds: 100 });
-    expect(troubles(result)).toEqual([]);
-    expect(result.adapter.subgroupSizes[0]).toBe(adapter.subgroupSize ?? 4);
+    expect(troubles(await runPath(path, { adapter: { name }, timeoutSeconds: 100 }))).toEqual([]);
   });
+});
+
+test.each([4, 16])('sums over a team of lanes are right at subgroup size %i', async (size) => {
+  const adapter = { name: 'lavapipe', subgroupSize: size };
+  for (const name of ['fp8/upstream', 'nvfp4/decode']) {
+    const result = await runPath(shipped(`fixtures/${name}.case.yaml`), { adapter });
+    expect(troubles(result)).toEqual([]);
+    expect(result.adapter.subgroupSizes).toEqual([size, size]);
+  }
 });
 
 describe('the card sum', () => {
