@@ -9,7 +9,7 @@ const HEAD = 4u;
 fn rounded(x: f32) -> f32 { return sign(x) * floor(abs(x) + 0.5); }
 #else
 const HEAD = 2u;
-fn rounded(x: f32) -> f32 { return round(x); }
+fn rounded(x: f32) -> f32 { return nearest_even(x); }
 #endif
 const WORDS = (HEAD + 32u) / 2u;
 
@@ -20,10 +20,16 @@ var<private> words: array<u32, WORDS>;
 
 fn put(value: u32, offset: u32) { words[offset / 4u] |= value << (offset % 4u * 8u); }
 
+// round() should do this, but lavapipe with 512-bit vectors breaks ties another way.
+fn nearest_even(x: f32) -> f32 {
+  let up = floor(x + 0.5);
+  return select(up, 2.0 * floor(up / 2.0), up - x == 0.5);
+}
+
 // pack2x16float may round either way, and may flush.
 fn half_bits(value: f32) -> u32 {
   let exponent = max(i32(extractBits(bitcast<u32>(value), 23u, 8u)) - 127, -14);
-  let significand = u32(round(ldexp(abs(value), 10 - exponent)));
+  let significand = u32(nearest_even(ldexp(abs(value), 10 - exponent)));
   return (bitcast<u32>(value) >> 31u) * 0x8000u + u32(exponent + 14) * 1024u + significand;
 }
 
