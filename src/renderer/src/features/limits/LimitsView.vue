@@ -45,7 +45,7 @@ const nameOf = ({ stage, tensor }: LimitProposal): string =>
             <th title="The least relL1 that would pass a mutant or a rival">Nearest wrong</th>
             <th>Margin</th>
             <th>Proposed</th>
-            <th aria-label="Action" />
+            <td />
           </tr>
         </thead>
         <tbody v-for="row in store.report.rows" :key="row.path.join()">

@@ -17,7 +17,7 @@ export default function limits(): Feature {
         title: 'Propose Limits from Evidence',
         key: 'CmdOrCtrl+Alt+E',
         menu: 'Tools',
-        group: 5,
+        group: 6,
         enabled: () => Boolean(run.current?.result.rows.length),
         run() {
           tabs.open({ id: VIEW, kind: VIEW, title: 'Limits' });

@@ -9,7 +9,7 @@ import WaiveDialog from './WaiveDialog.vue';
 export default function mutants(): Feature {
   const run = useRunStore();
   const store = useMutantStore();
-  const inMenu = { menu: 'Tools', group: 5 } as const;
+  const inMenu = { menu: 'Tools', group: 6 } as const;
   const enabled = (): boolean => run.current?.result.verdict === 'pass';
   return {
     detailTabs: [

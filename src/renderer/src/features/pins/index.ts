@@ -18,7 +18,7 @@ export default function pins(): Feature {
         title: 'Check Pins',
         key: 'CmdOrCtrl+Alt+K',
         menu: 'Tools',
-        group: 5,
+        group: 6,
         enabled: () => run.outline !== undefined,
         run: () => tabs.open({ id: VIEW, kind: VIEW, title: 'Pins' }),
       },

@@ -19,7 +19,7 @@ export default function sweep(): Feature {
         title: 'Sweep Sizes and Inputs…',
         key: 'CmdOrCtrl+Alt+W',
         menu: 'Tools',
-        group: 5,
+        group: 6,
         enabled: () => run.outline !== undefined,
         run: () => tabs.open({ id: VIEW, kind: VIEW, title: 'Sweep' }),
       },
