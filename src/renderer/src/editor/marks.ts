@@ -23,7 +23,10 @@ export const asPlainText = (text: string): monaco.IMarkdownString => ({
 const isOnTwoLines = ({ file, line, related }: Finding): boolean =>
   related !== undefined && (related.file !== file || related.line !== line);
 
-export function markerOf(model: Model, { kind, message, line = 1, column }: Finding) {
+export function markerOf(
+  model: Model,
+  { kind, message, line = 1, column }: Finding,
+): monaco.editor.IMarkerData {
   const start = model.validatePosition({ lineNumber: line, column: column ?? 1 });
   const { lineNumber } = start;
   const wordEnd = model.getWordAtPosition(start)?.endColumn ?? 0;
