@@ -70,6 +70,15 @@ test('several cases give the worst verdict, and each its own result', () => {
   expect(kernelscope(['run', right, wrong, missing]).status).toBe(2);
 });
 
+test('many cases keep their order and their own verdicts', () => {
+  const paths = [DOUBLE, TRIPLE, DOUBLE, DOUBLE, TRIPLE, TRIPLE, DOUBLE].map((files) => [
+    writeCase(doubling(), files),
+    files === DOUBLE ? 'pass' : 'fail',
+  ]);
+  const { json } = kernelscope(['run', ...paths.map(([path]) => path), '--json']);
+  expect(json.cases.map((entry) => [entry.case, entry.verdict])).toEqual(paths);
+});
+
 test.each([
   ['a folder with no case', () => [folderWith({ 'a.txt': '' })], /no \*\.case\.yaml/],
   ['no operand', () => [], /./],

@@ -7,7 +7,7 @@ import { descendants, KERNEL, writeProject } from './project';
 
 const KILLS = Number(process.env.KILLS ?? 12);
 const VICTIMS = ['runner', 'engine', 'renderer', 'app'];
-const PATTERNS = { runner: /runner\.js/, engine: /cli\.js serve/, renderer: /type=renderer/ };
+const PATTERNS = { runner: /runner\.js/, engine: /cli\.js serve/ };
 
 function seeded(state) {
   return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
@@ -33,6 +33,15 @@ const inPage = (app, script) =>
       ]),
     script,
   );
+
+async function pidsOf(app, victim) {
+  const root = app.electron.process().pid;
+  if (victim in PATTERNS) return descendants(root, PATTERNS[victim]);
+  if (victim === 'app') return [root];
+  return app.electron.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows().map(({ webContents }) => webContents.getOSProcessId()),
+  );
+}
 
 const press = (app, keyCode, ...modifiers) =>
   app.electron.evaluate(
@@ -93,7 +102,7 @@ test(`${KILLS} kills in runs and saves lose no edit, leave no orphan and pass no
     const text = `${KERNEL.replace('+ 1.0', verdict === 'pass' ? '+ 1.0' : '+ 2.0')}const edit_${edit} = 0;\n`;
     const root = app.electron.process().pid;
     const family = descendants(root, victim === 'app' ? /./ : /runner\.js/);
-    const targets = victim === 'app' ? [root] : descendants(root, PATTERNS[victim]);
+    const targets = await pidsOf(app, victim);
     expect(targets, victim).not.toEqual([]);
 
     whole.add(text);

@@ -1,5 +1,5 @@
-import type { RunRequest } from '../../../core/protocol/run';
 import { inShard, type Shard } from '../../../core/protocol/shard';
+import type { EngineContext } from '../../engine/context';
 import { runApi } from '../../engine/run';
 import type { CaseFlags } from '../case-flags';
 import { caseRequests, isFolder } from '../case-requests';
@@ -8,6 +8,7 @@ import type { CommandAction } from '../command';
 import { displayPath } from '../findings-text';
 import { engineFor } from '../remote-flag';
 import { sectionFor, type ReportFlags } from '../report-flags';
+import { spreadCases } from '../spread-cases';
 
 export interface RunFlags extends CaseFlags, ReportFlags {
   checkFixtures?: boolean;
@@ -18,27 +19,33 @@ export interface RunFlags extends CaseFlags, ReportFlags {
 }
 
 const run: CommandAction<RunFlags> = async (context, operands, flags) => {
-  const engine = await engineFor(context, flags, runApi);
   const all = await caseRequests(context, operands, flags);
   const requests = inShard(all, flags.shard, 'case');
   const asList =
     all.length > 1 || operands.some((path) => !/\.ya?ml$/i.test(path) && isFolder(path));
 
-  async function runOne(path: string, request: RunRequest): Promise<CaseResult> {
+  let done = 0;
+
+  async function runOne(
+    { path, request: given }: (typeof requests)[number],
+    own: EngineContext,
+  ): Promise<CaseResult> {
+    const total = requests.length;
+    context.events.progress({ lane: 'run', label: path, done: done++ % total, total });
+    const engine = await engineFor(own, flags, runApi);
+    const request = { ...given, lane: 'run', sanitize: flags.sanitize };
     const { runId, result, outline } = flags.checkFixtures
       ? { runId: '', result: await engine.checkFixtures(request), outline: undefined }
       : await engine.run(request);
     const subject = { name: displayPath(path), runId, result, stepName: outline?.stepName };
-    return { path, result, outline, section: await sectionFor(context, flags, subject) };
+    return { path, result, outline, section: await sectionFor(own, flags, subject) };
   }
 
   async function runAll(): Promise<CaseResult[]> {
+    if (!(flags.watch ?? flags.remote ?? flags.checkFixtures))
+      return spreadCases(context, { name: flags.adapter }, requests, runOne);
     const cases: CaseResult[] = [];
-    for (const { path, request } of requests) {
-      const total = requests.length;
-      context.events.progress({ lane: 'run', label: path, done: cases.length, total });
-      cases.push(await runOne(path, { ...request, lane: 'run', sanitize: flags.sanitize }));
-    }
+    for (const entry of requests) cases.push(await runOne(entry, context));
     return cases;
   }
 
