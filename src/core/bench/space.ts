@@ -4,6 +4,7 @@ import type { Kernel } from '../case/graph';
 import type { Place } from '../case/place';
 import type { StageRun } from '../case/stage';
 import { suggestName } from '../nearest-name';
+import { settingOf } from '../protocol/bench-text';
 import type { Setting } from '../protocol/run';
 import type { PreprocessedShader } from '../wgsl/preprocess';
 import { reflect } from '../wgsl/reflect';
@@ -30,16 +31,13 @@ export interface Axis {
 
 type Knob = Pick<StageTarget, 'group'> & { current?: Setting };
 
-const asSetting = (text: string): Setting =>
-  text === '' ? true : String(Number(text)) === text ? Number(text) : text;
-
 function knobsOfKernel({ shader, overrides }: Kernel): [string, Knob][] {
   const { macros, tested } = shader as PreprocessedShader;
   return [
     ...tested.map((name): [string, Knob] => [name, { group: 'defines', current: false }]),
     ...Object.entries(macros).map(([name, text]): [string, Knob] => [
       name,
-      { group: 'defines', current: asSetting(text) },
+      { group: 'defines', current: text === '' ? true : settingOf(text) },
     ]),
     ...reflect(shader).overrides.map(({ name, default: own }): [string, Knob] => [
       name,

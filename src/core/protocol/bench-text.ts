@@ -1,4 +1,5 @@
-import type { Conditions, Ratio, Work, Ceilings, TuneResult } from './bench';
+import type { Candidate, Conditions, Ratio, Work, Ceilings, TuneResult } from './bench';
+import { percentText } from './number-text';
 import type { Result } from './result';
 import type { Setting } from './run';
 
@@ -13,9 +14,10 @@ function scaled(value: number, units: readonly string[]): string {
 export const timeText = (us: number): string => scaled(us, ['µs', 'ms', 's']);
 export const bytesText = (bytes: number): string =>
   bytes < 1000 ? `${bytes} B` : scaled(bytes, ['B', 'kB', 'MB', 'GB']);
-export const bandwidthText = (gbPerSecond: number): string => scaled(gbPerSecond, ['GB/s', 'TB/s']);
+export const bandwidthText = (gbPerSecond: number): string =>
+  scaled(1000 * gbPerSecond, ['MB/s', 'GB/s', 'TB/s']);
 export const flopRateText = (gflopPerSecond: number): string =>
-  scaled(gflopPerSecond, ['GFLOP/s', 'TFLOP/s']);
+  scaled(1000 * gflopPerSecond, ['MFLOP/s', 'GFLOP/s', 'TFLOP/s']);
 export const spreadText = (spread: number): string => `±${(100 * spread).toFixed(1)}%`;
 
 /** `1.52× faster (1.49 to 1.55)`, or `no difference`. */
@@ -43,18 +45,14 @@ export const bandwidthCeiling = ({ copyGbPerSecond, readGbPerSecond }: Ceilings)
   Math.max(copyGbPerSecond, readGbPerSecond);
 
 /** The nearer ceiling, and how much of it the work reaches. */
-export function roofShare(
+export function roofText(
   { gbPerSecond, gflopPerSecond, matrices }: Work,
   ceilings: Ceilings,
-): { roof: 'memory' | 'arithmetic'; share: number } {
+): string {
   const peak = (matrices ? ceilings.matrixGflopPerSecond : null) ?? ceilings.f32GflopPerSecond;
-  const [memory, arithmetic] = [
-    gbPerSecond / bandwidthCeiling(ceilings),
-    (gflopPerSecond ?? 0) / peak,
-  ];
-  return arithmetic > memory
-    ? { roof: 'arithmetic', share: arithmetic }
-    : { roof: 'memory', share: memory };
+  const memory = gbPerSecond / bandwidthCeiling(ceilings);
+  const arithmetic = (gflopPerSecond ?? 0) / peak;
+  return `${percentText(Math.max(memory, arithmetic))} of the ${arithmetic > memory ? 'arithmetic' : 'memory'} roof`;
 }
 
 export const timeName = ({ stage, arm }: { stage?: string | null; arm?: string }): string =>
@@ -70,4 +68,36 @@ export function tuningOutcome({ winner }: TuneResult): string {
   const best = `${settingsText(settings)} takes ${timeText(times.medianUs)}`;
   if (!ratio) return `${best}. The case as written does not pass.`;
   return `${best}: ${ratioText(ratio)}${ratio.verdict === 'no difference' ? ' from' : ' than'} the case as written.`;
+}
+
+/** `2.0` stays text, since it is not `2` to WGSL. */
+export function settingOf(text: string): Setting {
+  if (text === 'true' || text === 'false') return text === 'true';
+  return String(Number(text)) === text ? Number(text) : text;
+}
+
+/** Reads `GROUP=64,128 ROWS=1,2`. Undefined where the text is not of that form. */
+export function readTuningValues(text: string): Record<string, Setting[]> | undefined {
+  const lists = text
+    .trim()
+    .replace(/ ?([=,]) ?/g, '$1')
+    .split(/\s+/)
+    .map((word) => /^([^=,]+)=([^=,]+(?:,[^=,]+)*)$/.exec(word));
+  if (!lists.every((list) => list !== null)) return undefined;
+  return Object.fromEntries(
+    lists.map(([, name, values]) => [name, values.split(',').map(settingOf)]),
+  );
+}
+
+/** Fastest first, then those without a time. */
+export const ranked = (candidates: readonly Candidate[]): Candidate[] =>
+  candidates.toSorted(
+    (a, b) => (a.times?.medianUs ?? Number.MAX_VALUE) - (b.times?.medianUs ?? Number.MAX_VALUE),
+  );
+
+export function ceilingsText(ceilings: Ceilings): string {
+  const { copyGbPerSecond, readGbPerSecond, f32GflopPerSecond, matrixGflopPerSecond } = ceilings;
+  const matrices =
+    matrixGflopPerSecond === null ? '' : `, f16 matrices ${flopRateText(matrixGflopPerSecond)}`;
+  return `Ceilings: copy ${bandwidthText(copyGbPerSecond)}, read ${bandwidthText(readGbPerSecond)}, f32 ${flopRateText(f32GflopPerSecond)}${matrices}. An empty kernel takes ${timeText(ceilings.launchUs)}.`;
 }

@@ -1,24 +1,19 @@
 import colors from 'picocolors';
 import type { BaselineRow } from '../../core/bench/baseline';
-import type {
-  BenchResult,
-  Ceilings,
-  Conditions,
-  StageRatio,
-  StepTime,
-} from '../../core/protocol/bench';
+import type { BenchResult, Conditions, StageRatio, StepTime } from '../../core/protocol/bench';
 import {
   bandwidthText,
   bytesText,
+  ceilingsText,
   conditionLabels,
   flopRateText,
   ratioText,
-  roofShare,
+  roofText,
   spreadText,
   timeName,
   timeText,
 } from '../../core/protocol/bench-text';
-import { countOf, percentText } from '../../core/protocol/number-text';
+import { countOf } from '../../core/protocol/number-text';
 import type { Result } from '../../core/protocol/result';
 import { findingText } from './findings-text';
 import { plainText } from './plain-text';
@@ -45,10 +40,6 @@ const nameColumn = {
 };
 
 function timesTable({ stages, totals, ceilings, checked }: Report): string {
-  const roof = (work: StepTime): string => {
-    const near = ceilings && roofShare(work, ceilings);
-    return near ? `${percentText(near.share)} of ${near.roof}` : '';
-  };
   return tableText<StepTime>(
     [
       nameColumn,
@@ -60,7 +51,7 @@ function timesTable({ stages, totals, ceilings, checked }: Report): string {
       figure('moved', ({ bytes }) => bytesText(bytes)),
       figure('bandwidth', ({ gbPerSecond }) => bandwidthText(gbPerSecond)),
       figure('arithmetic', ({ gflopPerSecond: rate }) => (rate === null ? '' : flopRateText(rate))),
-      { title: 'roof', cell: roof },
+      { title: 'reaches', cell: (work) => (ceilings ? roofText(work, ceilings) : '') },
     ],
     [...stages, ...totals],
   );
@@ -89,13 +80,6 @@ const baselineTable = (rows: BaselineRow[]): string =>
     rows,
   );
 
-function ceilingsLine(ceilings: Ceilings): string {
-  const { copyGbPerSecond, readGbPerSecond, f32GflopPerSecond, matrixGflopPerSecond } = ceilings;
-  const matrices =
-    matrixGflopPerSecond === null ? '' : `, f16 matrices ${flopRateText(matrixGflopPerSecond)}`;
-  return `Ceilings: copy ${bandwidthText(copyGbPerSecond)}, read ${bandwidthText(readGbPerSecond)}, f32 ${flopRateText(f32GflopPerSecond)}${matrices}. An empty kernel takes ${timeText(ceilings.launchUs)}.`;
-}
-
 function verdictLine({ checked, verdict, rows, baseline }: Report): string {
   if (!checked) return `${colors.yellow('○ UNCHECKED')}  These times are for an experiment.`;
   if (verdict === 'pass')
@@ -118,7 +102,7 @@ export function benchText(report: Report): string {
     baseline && baselineTable(baseline),
     findings.map(findingText).join('\n'),
     [
-      ...(ceilings ? [ceilingsLine(ceilings)] : []),
+      ...(ceilings ? [ceilingsText(ceilings)] : []),
       conditionsLine(report),
       verdictLine(report),
     ].join('\n'),

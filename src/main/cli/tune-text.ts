@@ -2,6 +2,7 @@ import colors from 'picocolors';
 import type { Candidate, TuneResult } from '../../core/protocol/bench';
 import {
   isImprovement,
+  ranked,
   settingsText,
   spreadText,
   timeText,
@@ -15,25 +16,22 @@ import { tableText } from './table-text';
 
 const BAR_WIDTH = 30;
 
-const costOf = ({ times }: Candidate): number => times?.medianUs ?? Number.MAX_VALUE;
-
 function candidatesTable(candidates: readonly Candidate[]): string {
-  const ranked = candidates.toSorted((a, b) => costOf(a) - costOf(b));
-  const slowest = ranked.findLast(({ times }) => times)?.times?.medianUs ?? 1;
+  const slowest = candidates.findLast(({ times }) => times)?.times?.medianUs ?? 1;
   const outcome = ({ times, status, reason = '' }: Candidate): string =>
     times
       ? '█'.repeat(Math.ceil((BAR_WIDTH * times.medianUs) / slowest))
       : `✕ ${status}: ${plainText(reason)}`;
   return tableText<Candidate>(
     [
-      ...Object.keys(ranked[0].settings).map((key) =>
+      ...Object.keys(candidates[0].settings).map((key) =>
         figure<Candidate>(plainText(key), ({ settings }) => plainText(String(settings[key]))),
       ),
       figure('median', ({ times }) => (times ? timeText(times.medianUs) : '')),
       figure('spread', ({ times }) => (times ? spreadText(times.spread) : '')),
       { title: '', cell: outcome },
     ],
-    ranked,
+    candidates,
   );
 }
 
@@ -48,7 +46,7 @@ export function tuneText(result: TuneResult, written: boolean): string {
       ? colors.green('✓ PASS')
       : colors.red(`✕ ${result.verdict.toUpperCase()}`);
   return paragraphs([
-    candidatesTable(candidates),
+    candidatesTable(ranked(candidates)),
     findings.map(findingText).join('\n'),
     [
       `Tried ${candidates.length} of ${space} candidates. Each was checked before it was timed.`,

@@ -65,7 +65,9 @@ const bench: CommandAction<BenchFlags> = async (context, [path], flags) => {
   if (file === undefined && flags.maxSlowdown !== undefined)
     throw new InputError({ problem: '--max-slowdown needs --baseline' });
   const saved = file === undefined ? undefined : { file, times: loadBaseline(file) };
-  const timed = await (await engineFor(context, flags, benchApi)).bench({
+  const timed = await (
+    await engineFor(context, flags, benchApi)
+  ).bench({
     ...timingRequest(caseRequest(path, flags), flags),
     against: sideB(resolve(path), flags),
     unchecked: flags.unchecked,

@@ -1,29 +1,23 @@
 import { InvalidArgumentError } from 'commander';
+import { readTuningValues } from '../../../core/protocol/bench-text';
 import type { Setting } from '../../../core/protocol/run';
-import { collectAssignment } from '../case-flags';
 import type { CommandDeclaration } from '../program';
 import { wholeNumber, withTimingFlags } from '../timing-flags';
-
-/** `2.0` stays text, since it is not `2` to WGSL. */
-function settingOf(text: string): Setting {
-  if (text === '') throw new InvalidArgumentError('A value is empty.');
-  if (text === 'true' || text === 'false') return text === 'true';
-  return String(Number(text)) === text ? Number(text) : text;
-}
 
 function collectValues(
   text: string,
   earlier: Record<string, Setting[]> = {},
 ): Record<string, Setting[]> {
-  const [[name, list]] = Object.entries(collectAssignment(text));
-  return { ...earlier, [name]: list.split(',').map((value) => settingOf(value.trim())) };
+  const values = readTuningValues(text);
+  if (values) return { ...earlier, ...values };
+  throw new InvalidArgumentError('Write it as NAME=A,B,C.');
 }
 
 const declare: CommandDeclaration = (define) =>
   withTimingFlags(define('tune', () => import('../commands/tune')))
     .description('search for the fastest defines and overrides that pass a case')
     .option(
-      '--over <NAME=A,B,…>',
+      '--over <NAME=A,B,C>',
       'values to try (repeatable; default: the case\'s "tune")',
       collectValues,
     )
