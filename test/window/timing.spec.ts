@@ -5,7 +5,7 @@ import { CASE, KERNEL, writeProject } from './project';
 const TIME = /\d (µs|ms|s)/;
 const SHOTS = process.env.KERNELSCOPE_SCREENSHOTS;
 
-/** WASTE adds work that changes no result, by so much that no noise hides it. */
+/** WASTE adds work that changes no result. */
 const WASTEFUL = KERNEL.replace(
   '#ifdef HALVE',
   `  var noise = id.x;
@@ -15,7 +15,7 @@ const WASTEFUL = KERNEL.replace(
 );
 const TUNABLE = CASE.replace(
   '    workgroups:',
-  '    defines: { WASTE: 400000 } # Too much.\n    flops: 512\n    workgroups:',
+  '    defines: { WASTE: 4000 } # Too much.\n    flops: 512\n    workgroups:',
 );
 
 test('times follow the text, and a kernel that fails gets none', async ({ launch, scratch }) => {
@@ -53,7 +53,7 @@ test('the tuner charts what passes, and writes the winner back unsaved', async (
   scratch,
 }) => {
   // As written it fails, so that a winner is an improvement however the times fall.
-  const text = TUNABLE.replace('WASTE: 400000', 'WASTE: 1, HALVE: true');
+  const text = TUNABLE.replace('WASTE: 4000', 'WASTE: 1, HALVE: true');
   const files = writeProject(scratch, { 'scale.case.yaml': text, 'scale.wgsl': WASTEFUL });
   const app = await launch({ files: [files['scale.case.yaml']] });
   await app.expectVerdict('fail');
@@ -61,7 +61,7 @@ test('the tuner charts what passes, and writes the winner back unsaved', async (
   const values = app.page.getByRole('textbox', { name: 'Values to try' });
   await values.fill('WASTE=');
   await expect(app.page.getByRole('button', { name: 'Search' })).toBeDisabled();
-  await values.fill('WASTE=1,20000,60000 HALVE=true,false');
+  await values.fill('WASTE=1,500,2000 HALVE=true,false');
   await values.press('Enter');
   await expect(app.page.getByRole('status', { name: 'Winner' })).toContainText('HALVE=false');
   await expect(app.page.getByRole('img', { name: /each candidate/ })).toBeVisible();

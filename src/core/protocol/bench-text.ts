@@ -15,9 +15,9 @@ export const timeText = (us: number): string => scaled(us, ['µs', 'ms', 's']);
 export const bytesText = (bytes: number): string =>
   bytes < 1000 ? `${bytes} B` : scaled(bytes, ['B', 'kB', 'MB', 'GB']);
 export const bandwidthText = (gbPerSecond: number): string =>
-  scaled(1000 * gbPerSecond, ['MB/s', 'GB/s', 'TB/s']);
+  scaled(1e6 * gbPerSecond, ['kB/s', 'MB/s', 'GB/s', 'TB/s']);
 export const flopRateText = (gflopPerSecond: number): string =>
-  scaled(1000 * gflopPerSecond, ['MFLOP/s', 'GFLOP/s', 'TFLOP/s']);
+  scaled(1e6 * gflopPerSecond, ['kFLOP/s', 'MFLOP/s', 'GFLOP/s', 'TFLOP/s']);
 export const spreadText = (spread: number): string => `±${(100 * spread).toFixed(1)}%`;
 
 /** `1.52× faster (1.49 to 1.55)`, or `no difference`. */

@@ -78,6 +78,9 @@ const wholeStep = computed(() => {
 .timing > * {
   flex: none;
 }
+.note::first-letter {
+  text-transform: uppercase;
+}
 .timing > .roofline {
   flex: 1 0 150px;
 }
