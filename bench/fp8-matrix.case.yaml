@@ -15,7 +15,7 @@ params:
   SWIGLU: FORM == 'swiglu'
   OUT: floor(ROWS / (SWIGLU + 1))
   WEIGHT_ROWS: OUT * (SWIGLU + 1)
-  LARGE: ROWS * BATCH >= 2 ** 21
+  LARGE: ROWS >= 16384 && BATCH > 64
 
 tensors:
   blocks:
@@ -36,10 +36,10 @@ stages:
       SWIGLU: SWIGLU
       SIDE: SIDE
       SUBGROUP: SUBGROUP
-      LINES: 'SIDE * (LARGE ? 8 : 4)'
+      LINES: 'SIDE * (ROWS >= 16384 ? 8 : 4)'
       TOKENS: 'SIDE * (LARGE ? 8 : BATCH > 2 * SIDE ? 4 : 2)'
       OWN_LINES: 'LARGE ? 4 : 2'
-      OWN_TOKENS: TOKENS / SIDE / 2
+      OWN_TOKENS: 'LARGE ? 4 : 2'
       DEPTH: 'LARGE ? 1 : 2'
     bind: { dims: { rows: OUT, batch: BATCH, k: K } }
     workgroups: [ceil(BATCH / TOKENS), ceil(WEIGHT_ROWS / LINES)]

@@ -69,7 +69,7 @@ async function timed({ file, set }, options) {
 }
 
 async function report(row) {
-  const { stages, ceilings } = await timed(row, { ceilings: true });
+  const { stages, ceilings, findings } = await timed(row, { ceilings: true });
   const { medianUs, spread, gbPerSecond, gflopPerSecond } = stages.at(-1);
   const dirty = row.alsoDirty && (await timed(row, { cache: 'dirty' })).stages.at(-1);
   return [
@@ -78,6 +78,7 @@ async function report(row) {
     `${((100 * gbPerSecond) / ceilings.copyGbPerSecond).toFixed(0).padStart(3)}% of copy`,
     `${(gflopPerSecond / 1000).toFixed(1).padStart(6)} TFLOP/s`,
     dirty ? `dirty cache ${dirty.medianUs.toFixed(1)} µs` : '',
+    ...findings.map(({ message }) => message).filter((text) => text.includes('best speed')),
   ].join('  ');
 }
 

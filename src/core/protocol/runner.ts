@@ -56,10 +56,17 @@ export interface TimingPlan extends Pick<Plan, 'buffers'> {
   setup: Step[];
   subjects: TimedSubject[];
   /** Fixed work that touches no memory, whose time shows the GPU's clock. Unset for a CPU. */
-  pacer?: Step;
+  pacer?: Step[];
   /** Sampling ends once every median is this sure, or after these seconds. */
   spread: number;
   seconds: number;
+}
+
+export interface Timings {
+  /** Microseconds, by subject and then by round. */
+  samples: number[][];
+  /** The least share of its best speed that the GPU had meanwhile. */
+  speed: number;
 }
 
 export interface CompileMessage {
@@ -80,8 +87,8 @@ export interface RunnerApi {
   release(keys: string[]): Promise<void>;
   /** Gives the bytes of each read, or null for one that equals its twin. */
   execute(plan: Plan): Promise<(Uint8Array | null)[]>;
-  /** Runs the subjects in turns, and gives each one's microseconds by round. A subject is a batch. */
-  time(plan: TimingPlan): Promise<number[][]>;
+  /** Runs the subjects in turns. A subject is a batch. */
+  time(plan: TimingPlan): Promise<Timings>;
 }
 
 export interface RunnerEvents {

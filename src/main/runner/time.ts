@@ -1,5 +1,5 @@
 import { MIN_SAMPLES, summarize } from '../../core/bench/statistics';
-import type { TimedSubject, TimingPlan } from '../../core/protocol/runner';
+import type { TimedSubject, TimingPlan, Timings } from '../../core/protocol/runner';
 import { keepClockUp } from './clock';
 import { bufferLookup, encodeCommand, encodeDispatch, type BufferLookup } from './encode';
 import { ANY_USE, type Gpu } from './gpu';
@@ -101,7 +101,7 @@ class Sampler {
 async function sample(
   sampler: Sampler,
   { subjects, pacer, spread, seconds }: TimingPlan,
-): Promise<number[][]> {
+): Promise<Timings> {
   const pace = (runs: number): Promise<number[]> =>
     sampler.trip(Array.from({ length: runs }, () => subjects.length));
   const forwards = [...subjects.keys()];
@@ -110,9 +110,9 @@ async function sample(
     Array.from({ length: count }, (_, round) =>
       (first + round) % 2 ? forwards.toReversed() : forwards,
     ).flat();
-  let perTrip = 1;
+  let [perTrip, speed] = [1, 1];
   async function timedTrip(first: number): Promise<[subject: number, us: number][]> {
-    if (pacer) await keepClockUp(pace);
+    if (pacer) speed = Math.min(speed, await keepClockUp(pace));
     const [order, startedAt] = [rounds(perTrip, first), performance.now()];
     const times = await sampler.trip(order);
     const fitting = Math.floor((perTrip * TRIP_MS) / (performance.now() - startedAt));
@@ -132,7 +132,7 @@ async function sample(
     const { length } = samples[0];
     const isSpent = length >= MAX_SAMPLES || (length >= MIN_SAMPLES && performance.now() > endAt);
     const isSettled = (): boolean => samples.every((times) => summarize(times).spread <= spread);
-    if (isSpent || (length >= SETTLED_SAMPLES && isSettled())) return samples;
+    if (isSpent || (length >= SETTLED_SAMPLES && isSettled())) return { samples, speed };
   }
 }
 
@@ -140,11 +140,11 @@ export async function timePlan(
   gpu: Gpu,
   plan: TimingPlan,
   reportRunning: (subject: number) => void,
-): Promise<number[][]> {
+): Promise<Timings> {
   const { device } = gpu;
   return gpu.checked(async () => {
     const working = plan.buffers.map((size) => device.createBuffer({ size, usage: ANY_USE }));
-    const pacing = plan.pacer ? [{ before: [], timed: [plan.pacer] }] : [];
+    const pacing = plan.pacer ? [{ before: [], timed: plan.pacer }] : [];
     const sampler = new Sampler(
       gpu,
       [...plan.subjects, ...pacing],

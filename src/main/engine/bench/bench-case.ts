@@ -87,7 +87,7 @@ async function measure(trials: Trials): Promise<BenchResult> {
   ];
   const launchesOf = (sequence: Sequence) => sequence.map(({ launch }) => launch);
   const keyOf = (sequence: Sequence): string => sequence.map(({ launch }) => launch.key).join();
-  const samples = await timeSequences(evaluation, sequences.map(launchesOf), request);
+  const { samples, findings } = await timeSequences(evaluation, sequences.map(launchesOf), request);
   const byKey = new Map(sequences.map((sequence, at) => [keyOf(sequence), samples[at]]));
   const samplesOf: SamplesOf = (sequence) => byKey.get(keyOf(sequence)) ?? [];
 
@@ -98,6 +98,7 @@ async function measure(trials: Trials): Promise<BenchResult> {
     ...result,
     ...untimed,
     adapter: { name, driver, software, subgroupSizes },
+    findings: [...result.findings, ...findings],
     ...timesOf(a, samplesOf),
     against: other && {
       ...timesOf(b, samplesOf),

@@ -64,7 +64,7 @@ async function measure(runner: Runner, deadline: Deadline): Promise<Ceilings> {
   plan.subjects = loads.map(({ step }) => ({ before, timed: [step] }));
   plan.subjects.push({ before, timed: [probeDispatch(IDLE, source, sink, 1)] });
   await addPacer(runner, plan, deadline);
-  const samples = await runner.watched(
+  const { samples } = await runner.watched(
     deadline,
     () => ({ message: "Measuring the adapter's ceilings" }),
     (remote) => remote.time(plan),

@@ -4,6 +4,8 @@ import type { Launch } from '../../../core/case/graph';
 import { PlanBuilder } from '../../../core/case/plan';
 import { InputError, KernelscopeError } from '../../../core/errors';
 import { CACHE_STATES, type CacheState, type TimingSettings } from '../../../core/protocol/bench';
+import { percentText } from '../../../core/protocol/number-text';
+import type { Finding } from '../../../core/protocol/result';
 import type { AdapterDetails } from '../../../core/protocol/run';
 import type { PipelineSpec, PlanRange, TimingPlan } from '../../../core/protocol/runner';
 import { checkLaunch, compileLaunches, describeLaunch, Residents } from '../gpu/launching';
@@ -17,6 +19,8 @@ export const DEFAULT_TIMING = { cache: 'cold', spread: 0.01, seconds: 2 } as con
 const GPU_SWEEP_BYTES = 256 << 20;
 const CPU_SWEEP_BYTES = 32 << 20;
 const SPARE_BYTES = 1 << 12;
+
+const PACER_DISPATCHES = 8;
 
 const EVICTORS: Record<CacheState, PipelineSpec | undefined> = {
   cold: READ,
@@ -60,7 +64,8 @@ export async function addPacer(
 ): Promise<void> {
   if (runner.adapter.software) return;
   await compileProbes(runner, [PACER], deadline);
-  plan.pacer = probeDispatch(PACER, addBuffer(plan, SPARE_BYTES), addBuffer(plan, SPARE_BYTES), 1);
+  const step = probeDispatch(PACER, addBuffer(plan, SPARE_BYTES), addBuffer(plan, SPARE_BYTES), 1);
+  plan.pacer = Array.from({ length: PACER_DISPATCHES }, () => step);
 }
 
 /** Has each subject start after a sweep over other memory, which pushes its data out of the cache. */
@@ -80,7 +85,7 @@ export async function timeSequences(
   evaluation: Evaluation,
   sequences: readonly (readonly Launch[])[],
   settings: TimingSettings,
-): Promise<number[][]> {
+): Promise<{ samples: number[][]; findings: Finding[] }> {
   const keys = sequences.map((launches) => launches.map(({ key }) => key).join());
   const distinct = new Map(keys.map((key, index) => [key, sequences[index]]));
   const subjects = [...distinct.values()];
@@ -115,17 +120,25 @@ export async function timeSequences(
   const evictor = EVICTORS[cache];
   if (evictor) evictBetweenSamples(plan, evictor, sweepBytes(adapter));
 
-  const samples = await runners.use(launches[0].adapter, deadline.signal, async (runner) => {
-    const pipelines = await compileLaunches(runner, launches, deadline);
-    if (evictor) await compileProbes(runner, [WRITE, evictor], deadline);
-    await addPacer(runner, plan, deadline);
-    await runner.provide(residents.inputs, pipelines, deadline);
-    return runner.watched(
-      deadline,
-      (subject) => describeLaunch((subjects.at(subject) ?? launches)[0]),
-      (remote) => remote.time(plan),
-    );
-  });
+  const { samples, speed } = await runners.use(
+    launches[0].adapter,
+    deadline.signal,
+    async (runner) => {
+      const pipelines = await compileLaunches(runner, launches, deadline);
+      if (evictor) await compileProbes(runner, [WRITE, evictor], deadline);
+      await addPacer(runner, plan, deadline);
+      await runner.provide(residents.inputs, pipelines, deadline);
+      return runner.watched(
+        deadline,
+        (subject) => describeLaunch((subjects.at(subject) ?? launches)[0]),
+        (remote) => remote.time(plan),
+      );
+    },
+  );
   const byKey = new Map([...distinct.keys()].map((key, index) => [key, samples[index]]));
-  return keys.map((key) => byKey.get(key) ?? []);
+  const message = `The GPU ran at ${percentText(speed)} of its best speed. It is hot, or other work shares it.`;
+  return {
+    samples: keys.map((key) => byKey.get(key) ?? []),
+    findings: speed < 1 ? [{ kind: 'note', message }] : [],
+  };
 }

@@ -63,9 +63,12 @@ class Tuner {
       result = trial.result;
       if (trial.stages) {
         const launches = this.#objective(trial.stages);
-        const [samples] = await timeSequences(evaluation, [launches], { ...request, ...SCREENING });
+        const { samples } = await timeSequences(evaluation, [launches], {
+          ...request,
+          ...SCREENING,
+        });
         return {
-          candidate: { settings, status: 'timed', times: summarize(samples) },
+          candidate: { settings, status: 'timed', times: summarize(samples[0]) },
           result,
           launches,
         };
@@ -90,12 +93,17 @@ class Tuner {
     const sequences = [...finalists, current]
       .map(({ launches }) => launches)
       .filter(({ length }) => length > 0);
-    const samples = await timeSequences(this.trials.session.evaluation(), sequences, this.request);
+    const { samples, findings } = await timeSequences(
+      this.trials.session.evaluation(),
+      sequences,
+      this.request,
+    );
     const [{ best, times, at }] = finalists
       .map((tried, index) => ({ best: tried, times: summarize(samples[index]), at: index }))
       .sort((a, b) => a.times.medianUs - b.times.medianUs);
     const before = samples.at(finalists.length);
     const ratio = before && ratioOf(before, samples[at]);
+    best.result = { ...best.result, findings: [...best.result.findings, ...findings] };
     return { best, winner: { settings: best.candidate.settings, times, ratio } };
   }
 

@@ -36,6 +36,12 @@ const statement = computed(() => {
   return `${timeText(time.medianUs)} ${spreadText(time.spread)}, ${rates.filter(Boolean).join(', ')}: ${roofText(time, result.ceilings)}.`;
 });
 
+/** The run has shown its own already. */
+const findings = computed(() => {
+  const known = new Set(run.current?.result.findings.map(({ message }) => message));
+  return timing.current?.findings.filter(({ message }) => !known.has(message)) ?? [];
+});
+
 const wholeStep = computed(() => {
   const { totals = [], against } = timing.current ?? {};
   const isOwn = ({ arm }: { arm?: string }): boolean => arm === table.selectedRow?.arm;
@@ -65,7 +71,7 @@ const wholeStep = computed(() => {
         {{ ceilingsText(timing.current.ceilings) }}
       </p>
     </template>
-    <FindingList v-else-if="timing.current" :findings="timing.current.findings" />
+    <FindingList :findings="findings" />
   </div>
 </template>
 
