@@ -57,7 +57,7 @@ test('survivors and coverage show in the gutter, open side by side, and can be w
   await app.screenshot(info.outputPath('mutants.png'));
 
   await app.editor.locator('.glyph-survivor').click();
-  await app.pick('id.x > arrayLength');
+  await app.dialog.getByRole('option', { name: 'id.x > arrayLength' }).click();
   await expect(page.locator('.monaco-diff-editor .modified')).toContainText('id.x > arrayLength');
   await app.screenshot(info.outputPath('mutant-beside.png'), 'dark');
 
@@ -160,7 +160,7 @@ test('pins are written, and follow an edit', async ({ launch, scratch }, info) =
 
   await app.openFile('double.wgsl');
   await app.edit('size(64)', 'size(512)');
-  await app.tab('Pins').click();
+  await app.command('Check Pins');
   await expect(status).toContainText(/fail.*1 changed/);
   const table = app.page.getByRole('table', { name: 'Entry points' });
   await expect(table).toContainText('workgroupSize: [64, 1, 1] → [512, 1, 1]');

@@ -88,6 +88,9 @@ select,
   flex: 0 0 96px;
   min-width: 0;
 }
+input.grow {
+  min-height: var(--row);
+}
 .choices {
   flex-wrap: wrap;
   row-gap: 4px;

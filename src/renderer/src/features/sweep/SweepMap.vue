@@ -26,6 +26,7 @@ const MOVES: Partial<Record<string, [down: number, right: number]>> = {
 const id = useId();
 const layout = computed(() => layOut(points));
 const isMatrix = computed(() => layout.value.rows.length > 0);
+const hasLongValues = computed(() => layout.value.columns.some(({ length }) => length > 2));
 const index = computed(() =>
   layout.value.cells.findIndex(({ point }) => selected && pointText(point) === pointText(selected)),
 );
@@ -73,6 +74,7 @@ watch(
         v-for="(value, column) in layout.columns"
         :key="`column ${column}`"
         class="across"
+        :class="{ turned: hasLongValues }"
         aria-hidden="true"
         :style="{ gridArea: `1 / ${column + 2}` }"
       >
@@ -175,7 +177,11 @@ figure {
 }
 .across {
   top: 0;
+  text-align: center;
+}
+.turned {
   padding-top: 4px;
+  text-align: start;
   writing-mode: sideways-lr;
 }
 .down {
