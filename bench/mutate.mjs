@@ -1,5 +1,5 @@
 // Times `kernelscope mutate` and `sweep` on one-stage cases, as whole processes, on lavapipe.
-// usage: node bench/mutate.mjs
+// usage: node bench/mutate.mjs [WORDS]   WORDS picks the jobs whose line holds them.
 import { spawnSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
@@ -40,4 +40,4 @@ function measure([command, path, ...flags]) {
 }
 
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores`);
-console.table(JOBS.map(measure));
+console.table(JOBS.filter((job) => job.join(' ').includes(process.argv[2] ?? '')).map(measure));
