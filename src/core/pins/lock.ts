@@ -42,7 +42,7 @@ const shown = (value: unknown): string =>
 
 function changesOf(key: keyof Pin, now: Pin, pinned: Partial<Pin>): string[] {
   if (pinned[key] === undefined) return [`${key}: ${shown(now[key])} is unpinned`];
-  if (key === 'code') return pinned.code === now.code ? [] : ['code'];
+  if (key === 'code') return pinned.code === now.code ? [] : ['code: it reaches other code'];
   if (key === 'bindings') {
     const before = pinned.bindings ?? [];
     return [

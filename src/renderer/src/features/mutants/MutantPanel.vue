@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed, ref, watch } from 'vue';
+import { storeToRefs } from 'pinia';
+import { computed, watch } from 'vue';
 import { fileName } from '../../../../core/errors';
 import { coverageCounts, mutantCounts } from '../../../../core/protocol/mutation-summary';
 import CommandButton from '../../components/CommandButton.vue';
@@ -13,8 +14,7 @@ import { isSurvivor, useMutantStore, type Listed } from './store';
 const store = useMutantStore();
 const tabs = useTabStore();
 
-const showsAll = ref(false);
-const selected = ref(-1);
+const { showsAll, selected } = storeToRefs(store);
 const listed = computed((): Listed[] => {
   const all = [...(store.report?.mutants ?? []), ...(store.report?.waived ?? [])];
   return [

@@ -1,5 +1,5 @@
 import { defineStore } from 'pinia';
-import { computed, onWatcherCleanup, shallowReactive, shallowRef, watch } from 'vue';
+import { computed, onWatcherCleanup, ref, shallowReactive, shallowRef, watch } from 'vue';
 import {
   waiverOf,
   withFault,
@@ -33,6 +33,9 @@ export const useMutantStore = defineStore('mutants', () => {
   const waivedSince = shallowReactive(new Map<Mutant, string>());
   /** The survivor whose waiver is being written. */
   const waiving = shallowRef<Mutant>();
+  /** The list's own state is kept here, since the detail pane is made anew when the front tab changes. */
+  const showsAll = ref(false);
+  const selected = ref(-1);
 
   const report = computed((): MutationReport | undefined => {
     const made = job.last.value?.report;
@@ -47,6 +50,7 @@ export const useMutantStore = defineStore('mutants', () => {
 
   async function mutate(withSiblings = false): Promise<void> {
     useLayoutStore().detailTab = PANEL;
+    selected.value = -1;
     await job.start((request) => engine.mutate({ cases: [request], withSiblings, lane: PANEL }));
   }
 
@@ -98,6 +102,8 @@ export const useMutantStore = defineStore('mutants', () => {
     running,
     stale,
     waiving,
+    showsAll,
+    selected,
     showsCoverage,
     liveCoverage,
     coverage,
