@@ -9,7 +9,7 @@ import { setMenu } from './menu';
 import { describePath, isShipped, realPath } from './paths';
 import type { Permissions } from './permissions';
 import type { Settings } from './settings';
-import { readText, saveFile, saveText } from './text-files';
+import { clearKilledSave, readText, saveFile, saveText } from './text-files';
 
 interface Parts {
   window: MainWindow;
@@ -26,6 +26,9 @@ const PICK_PROPERTIES: Record<PickRequest['pick'], Electron.OpenDialogOptions['p
 };
 
 export function desktopApi({ window, settings, drafts, permissions, watcher }: Parts): Desktop {
+  /** Only at the first session: later, a save may be under way. */
+  let clearing: Promise<unknown> | undefined;
+
   async function pick({ title, pick, filters }: PickRequest): Promise<string[]> {
     const options = { title, filters, properties: PICK_PROPERTIES[pick] };
     return (await dialog.showOpenDialog(window.browser, options)).filePaths;
@@ -34,6 +37,7 @@ export function desktopApi({ window, settings, drafts, permissions, watcher }: P
   return {
     async session() {
       const kept = await drafts.all();
+      await (clearing ??= Promise.all(kept.map(({ path }) => clearKilledSave(path))));
       const { workspace, recent } = settings.values;
       return { paths: window.takeWaitingPaths(), workspace, recent, drafts: kept };
     },
