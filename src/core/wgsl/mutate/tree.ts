@@ -24,7 +24,9 @@ export const contains = (outer: Node, inner: Node): boolean =>
 
 export function descendants<Kind extends Node['kind']>(root: Node, kind: Kind): NodeOf<Kind>[] {
   const found: AbstractElem[] = [];
-  visitAst(root, (node) => void (node.kind === kind && found.push(node)));
+  visitAst(root, (node) => {
+    if (node.kind === kind) found.push(node);
+  });
   return found as NodeOf<Kind>[];
 }
 

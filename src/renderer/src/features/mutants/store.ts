@@ -57,8 +57,10 @@ export const useMutantStore = defineStore('mutants', () => {
   async function openBeside(mutant: Mutant): Promise<void> {
     const { file, line, description } = mutant;
     const text = job.last.value?.texts.get(file);
-    if (text === undefined || !job.isUnchanged(file))
-      return notify('The kernel has changed since this mutant was made. Run the mutants again.');
+    if (text === undefined || !job.isUnchanged(file)) {
+      notify('The kernel has changed since this mutant was made. Run the mutants again.');
+      return;
+    }
     const title = `mutant: ${description}`;
     await useBesideStore().openText({ file, text: withFault(text, mutant), title, line });
   }
