@@ -6,6 +6,8 @@ import { ANY_USE, type Gpu } from './gpu';
 import { waitingQuietly } from './waiting';
 
 const WARM_UP_MS = 40;
+/** A kernel that itself drags the clock down is timed as it is, after this long. */
+const RETAKING_MS = 2000;
 const TRIP_MS = 20;
 const MAX_ROUNDS_A_TRIP = 32;
 /** A handful of samples can agree by chance. */
@@ -112,7 +114,6 @@ async function sample(
     ).flat();
   let [perTrip, speed] = [1, 1];
   async function timedTrip(first: number): Promise<[subject: number, us: number][]> {
-    if (pacer) speed = Math.min(speed, await keepClockUp(pace));
     const [order, startedAt] = [rounds(perTrip, first), performance.now()];
     const times = await sampler.trip(order);
     const fitting = Math.floor((perTrip * TRIP_MS) / (performance.now() - startedAt));
@@ -120,6 +121,7 @@ async function sample(
     return order.map((subject, at) => [subject, times[at]]);
   }
 
+  if (pacer) await keepClockUp(pace);
   // The first run pays for allocation, and on some drivers for compilation.
   await timedTrip(0);
   for (const warmAt = performance.now() + WARM_UP_MS; performance.now() < warmAt;)
@@ -128,7 +130,11 @@ async function sample(
   const samples = subjects.map((): number[] => []);
   const endAt = performance.now() + seconds * 1000;
   for (;;) {
-    for (const [subject, us] of await timedTrip(samples[0].length)) samples[subject].push(us);
+    const taken = await timedTrip(samples[0].length);
+    const clock = pacer && (await keepClockUp(pace));
+    if (clock?.hadFallen && performance.now() < endAt + RETAKING_MS) continue;
+    speed = Math.min(speed, clock?.speed ?? 1);
+    for (const [subject, us] of taken) samples[subject].push(us);
     const { length } = samples[0];
     const isSpent = length >= MAX_SAMPLES || (length >= MIN_SAMPLES && performance.now() > endAt);
     const isSettled = (): boolean => samples.every((times) => summarize(times).spread <= spread);
