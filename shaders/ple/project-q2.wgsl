@@ -2,16 +2,14 @@
 // Layout:   a weight is scale * (code - 1), with one f16 scale for 64 codes, four codes to a byte,
 //           lowest bits first. By default codes and scales are two planes and x is Q8_0. With Q8_1
 //           defined, w is Q2_0 blocks (the scale, then the codes) and x is Q8_1. y is f32 [rows].
-// Launch:   ceil(rows / (GROUP / TEAM)) workgroups. A team of invocations shares one row.
+// Launch:   rows / (GROUP / TEAM) workgroups, a whole number. A team of invocations shares one row.
 // Numerics: each 32 products are summed as integers, then scaled and summed in f32.
 #include "../include/bytes.wgsl"
 #include "../include/team-sum.wgsl"
 
-struct Dims { rows: u32, width: u32 }
-
 @group(0) @binding(0) var<storage, read> x: array<u32>;
 @group(0) @binding(1) var<storage, read_write> y: array<f32>;
-@group(0) @binding(2) var<uniform> dims: Dims;
+@group(0) @binding(2) var<uniform> width: u32;
 #ifdef Q8_1
 const HEAD = 4u;
 @group(0) @binding(3) var<storage, read> w: array<u32>;
@@ -36,7 +34,7 @@ fn code_of(block: u32, i: u32) -> u32 {
 
 // One block of x against half a block of the row.
 fn block_product(row: u32, part: u32) -> f32 {
-  let block = row * (dims.width / 64u) + part / 2u;
+  let block = row * (width / 64u) + part / 2u;
   let start = part * (HEAD + 32u);
   var sum = 0;
   for (var j = 0u; j < 32u; j++) {
@@ -52,9 +50,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
   let row = id.x / TEAM;
   let lane = local % TEAM;
   var sum = 0.0;
-  if (row < dims.rows) {
-    for (var part = lane; part < dims.width / 32u; part += TEAM) { sum += block_product(row, part); }
-  }
+  for (var part = lane; part < width / 32u; part += TEAM) { sum += block_product(row, part); }
   let product = team_sum(sum, local);
-  if (lane == 0u && row < dims.rows) { y[row] = product; }
+  if (lane == 0u) { y[row] = product; }
 }
