@@ -6,7 +6,6 @@ import type { StageRun } from '../case/stage';
 import { suggestName } from '../nearest-name';
 import { settingOf } from '../protocol/bench-text';
 import type { Setting } from '../protocol/run';
-import type { PreprocessedShader } from '../wgsl/preprocess';
 import { reflect } from '../wgsl/reflect';
 
 /** A value for each axis, by its key. */
@@ -32,7 +31,7 @@ export interface Axis {
 type Knob = Pick<StageTarget, 'group'> & { current?: Setting };
 
 function knobsOfKernel({ shader, overrides }: Kernel): [string, Knob][] {
-  const { macros, tested } = shader as PreprocessedShader;
+  const { macros, tested } = shader;
   return [
     ...tested.map((name): [string, Knob] => [name, { group: 'defines', current: false }]),
     ...Object.entries(macros).map(([name, text]): [string, Knob] => [

@@ -55,7 +55,7 @@ function withValue(text: string, path: readonly Key[], value: Setting): string {
 /** Wherever the stage or its passes set the name, or else the stage itself. */
 function pathsOf(document: Document, { index, group }: StageTarget, name: string): Key[][] {
   const stage = ['stages', index];
-  const passes: unknown = document.getIn([...stage, 'passes'], true);
+  const passes = document.getIn([...stage, 'passes'], true);
   const owners = [
     stage,
     ...(isSeq(passes) ? passes.items : []).map((_, at) => [...stage, 'passes', at]),

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { EChartsOption } from 'echarts';
+import type { BarSeriesOption, EChartsOption } from 'echarts';
 import { computed } from 'vue';
 import type { Candidate, TuneResult } from '../../../../core/protocol/bench';
 import { settingsText, spreadText, timeText } from '../../../../core/protocol/bench-text';
@@ -44,7 +44,7 @@ const option = computed<EChartsOption>(() => {
       barWidth: 12,
       label: { show: true, position: 'right', color: text, fontSize: 12 },
       data: bars,
-    },
+    } satisfies BarSeriesOption,
   };
 });
 </script>
