@@ -95,14 +95,14 @@ function provenanceOf({ result: { adapter }, provenance }: ReportSection): Child
   const device = adapter
     ? { adapter: `${adapter.name}${adapter.software ? ' (software)' : ''}`, driver: adapter.driver }
     : {};
-  const facts = Object.entries({ ...device, ...provenance.versions });
+  const facts = Object.entries<string | undefined>({ ...device, ...provenance.versions });
   const inputs = provenance.inputs.map(({ path, bytes, sha256, foreign }) => [
     `${plainText(path)}${foreign ? " (outside the case's folder)" : ''}`,
     countText(bytes),
     h('code', sha256 ?? 'too large to hash'),
   ]);
   return [
-    h('p.info', facts.map(([name, value]) => `${name}: ${plainText(value)}`).join(' · ')),
+    h('p.info', facts.map(([name, value]) => `${name}: ${plainText(value ?? '')}`).join(' · ')),
     h('details', [
       h('summary', countOf(inputs.length, 'input')),
       table(['file', 'bytes', 'SHA-256'], inputs),

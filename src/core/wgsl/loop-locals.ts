@@ -13,8 +13,7 @@ export function loopLocalZeros(shader: Shader): Edit[] {
   function visit(node: AbstractElem, inLoop: boolean): Edit[] {
     const type = node.kind === 'var' && inLoop && !node.init ? node.name.typeRef : undefined;
     if (type) return [{ start: type.end, end: type.end, text: ` = ${program.textOf(type)}()` }];
-    const children = childElems(node) as readonly AbstractElem[];
-    return children.flatMap((child) => visit(child, inLoop || LOOPS.includes(node.kind)));
+    return childElems(node).flatMap((child) => visit(child, inLoop || LOOPS.includes(node.kind)));
   }
   return program.all('fn').flatMap((node) => visit(node, false));
 }

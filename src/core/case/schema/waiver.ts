@@ -24,8 +24,7 @@ const mutantWaiver = mapping({
 });
 
 export const waiverSchema = z.discriminatedUnion('kind', [sanitizerWaiver, mutantWaiver], {
-  error: (issue) =>
-    issue.code === 'invalid_union' ? 'expected out-of-bounds, race or mutant' : undefined,
+  error: 'expected out-of-bounds, race or mutant',
 });
 
 export type WaiverSpec = z.output<typeof waiverSchema>;

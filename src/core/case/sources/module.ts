@@ -16,7 +16,7 @@ function paramsOf({ fields, place, scope }: SourceSite): Record<string, Setting>
     ? listed.map((name) => [name, name] as const)
     : Object.entries(listed);
   return Object.fromEntries(
-    entries.map(([name, setting]) => {
+    entries.map(([name, setting]): [string, Setting] => {
       if (typeof setting !== 'string') return [name, setting];
       const known = scope.value(setting);
       if (typeof known === 'string') return [name, known];
