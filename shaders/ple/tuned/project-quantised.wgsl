@@ -35,7 +35,7 @@ fn quantised(part: u32) -> Part {
   for (var j = 0u; j < 8u; j++) { peaks = max(peaks, abs(emb[8u * part + j])); }
   let scale = max(max(peaks.x, peaks.y), max(peaks.z, peaks.w)) / 127.0;
   var result = Part();
-  if (scale == 0.0) { return result; }
+  if (scale <= 0.0) { return result; }
   result.step = nearest_f16(scale);
   for (var j = 0u; j < 8u; j++) {
     let quad = vec4i(round(emb[8u * part + j] / scale));
