@@ -123,7 +123,10 @@ export function readDocument<Schema extends z.ZodType>(
   }
   const lines = new LineCounter();
   const options = { lineCounter: lines, merge: true, prettyErrors: false, uniqueKeys: false };
-  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), options);
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    ...options,
+    logLevel: 'error',
+  });
   const syntaxError = [...document.errors, ...document.warnings].at(0) ?? repeatedKey(document);
   if (syntaxError) {
     const { line, col } = lines.linePos(syntaxError.pos[0]);
