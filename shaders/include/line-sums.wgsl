@@ -6,11 +6,8 @@ const LINE_PITCH = GROUP + 1u;
 
 var<workgroup> columns: array<f32, LINES * LINE_PITCH>;
 
-// Every column of every line must be started once.
-fn add_to_line(line: u32, local: u32, value: f32, starts: bool) {
-  let at = line * LINE_PITCH + local;
-  if (starts) { columns[at] = value; } else { columns[at] += value; }
-}
+// Every column of every line must be written before they are folded.
+fn column_of(line: u32, local: u32) -> u32 { return line * LINE_PITCH + local; }
 
 // Every invocation of the workgroup must call it, before any calls line_sum.
 fn fold_lines(local: u32) {

@@ -10,12 +10,13 @@ import { Relauncher } from '../../src/main/engine/rewritten/relauncher';
 import { launchesOf, Session } from '../../src/main/engine/run/session';
 import { caseFilesIn } from '../../src/main/engine/run/shipped';
 import { Runners } from '../../src/main/engine/gpu/runners';
-import { ADAPTERS, context, shipped } from '../run/cases';
+import { ADAPTERS, context, runPath, shipped } from '../run/cases';
 
 // Compiling is what takes the time, so by default each kernel is tried with one set of defines.
 const everyVariant = Boolean(process.env.EVERY_VARIANT);
 
 const cases = caseFilesIn(shipped('fixtures')).map((path) => relative(shipped(''), path));
+const MATRIX_KERNEL = shipped('shaders/fp8/tuned/gemm-matrix.wgsl');
 
 describe.each(ADAPTERS)('on %s', (name) => {
   const tried = new Set();
@@ -72,10 +73,24 @@ describe.each(ADAPTERS)('on %s', (name) => {
     900_000,
   );
 
-  test('those were all the shipped kernels', () => {
+  test('those were all the shipped kernels, but for the one on subgroup matrices', () => {
     const kernels = readdirSync(shipped('shaders'), { recursive: true })
       .map((name) => join(shipped('shaders'), name))
       .filter((path) => path.endsWith('.wgsl') && readFileSync(path, 'utf8').includes('@compute'));
-    expect(kernels.filter((path) => !reached.has(path))).toEqual([]);
+    expect(kernels.filter((path) => !reached.has(path))).toEqual([MATRIX_KERNEL]);
   });
 });
+
+// SwiftShader lacks the feature, and the sanitizer cannot see into a matrix's loads and stores.
+test('the kernel on subgroup matrices passes on lavapipe, with notes of what is unchecked', async () => {
+  const { verdict, findings } = await runPath(shipped('bench/fp8-matrix.case.yaml'), {
+    adapter: { name: 'lavapipe' },
+    variant: { params: { SIDE: 8, SUBGROUP: 8 } },
+    sanitize: true,
+    timeoutSeconds: 300,
+  });
+  expect(verdict).toBe('pass');
+  expect(new Set(findings.map(({ kind, file }) => `${kind} ${file}`))).toEqual(
+    new Set([`note ${MATRIX_KERNEL}`]),
+  );
+}, 900_000);

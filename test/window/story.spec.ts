@@ -292,7 +292,7 @@ test('200 stages and 64 steps, with arms and rows that only inform, stay within 
   await app.drop(files['steps.case.yaml']);
   await app.expectVerdict('pass');
   await expect(app.summary).toContainText('128 checks within limits, 128 only inform');
-  await expect(app.row('other › scale › hint')).toContainText('info');
+  await expect(app.row('hint')).toContainText('info');
   for (let step = 0; step < 63; step++) await app.page.keyboard.press('F6');
   await expect(app.page.getByRole('radio', { name: '63', checked: true })).toBeInViewport();
 });

@@ -30,7 +30,8 @@ fn load_row(walk: Walk, row: u32) -> Window {
 fn add_row(walk: Walk, row: u32, slot: u32, local: u32) {
   let sum = block_dot(windows[slot], walk.skew) * walk.unit;
   if (row + AHEAD < TILE_ROWS) { windows[slot] = load_row(walk, row + AHEAD); }
-  add_to_line(walk.matrix * TILE_ROWS + row, local, sum, walk.is_first);
+  let at = column_of(walk.matrix * TILE_ROWS + row, local);
+  if (walk.is_first) { columns[at] = sum; } else { columns[at] += sum; }
 }
 
 // An invocation past the last column repeats it, and adds 0.

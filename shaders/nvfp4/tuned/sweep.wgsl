@@ -65,7 +65,8 @@ fn main(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) local
       let words = loaded[line];
       let scales = select(words[2].x, words[2].y, slot % 4u >= 2u) >> (slot % 2u * 16u);
       let sum = sub_block_dot(words[0], token[0], scales & 0xffu) + sub_block_dot(words[1], token[1], (scales >> 8u) & 0xffu);
-      add_to_line(line, local, step * sum, start == 0u);
+      let column = column_of(line, local);
+      if (start == 0u) { columns[column] = step * sum; } else { columns[column] += step * sum; }
     }
   }
   fold_lines(local);

@@ -43,7 +43,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
     let terms = vec3f(projected[at], hidden[at], value[i + local]);
     sums += vec4f(terms * terms, terms.x * w_nk[at] * terms.y * w_nq[at]);
   }
-  for (var line = 0u; line < LINES; line++) { add_to_line(line, local, sums[line], true); }
+  for (var line = 0u; line < LINES; line++) { columns[column_of(line, local)] = sums[line]; }
   fold_lines(local);
   let squares = vec3f(line_sum(0u), line_sum(1u), line_sum(2u)) / WIDTH;
   let score = line_sum(3u) * inverseSqrt(squares.x + eps) * inverseSqrt(squares.y + eps) / sqrt(WIDTH);

@@ -20,6 +20,11 @@ export default function probeFeature(): Feature {
 
   // The editor turns to the store when the user picks an element, and not after their own edits.
   let revealed = '';
+  let tabAtPick = tabs.activeId;
+  watch(
+    () => table.selectedElement,
+    () => (tabAtPick = tabs.activeId),
+  );
   watch(
     () => probe.sides.at(0),
     (first) => {
@@ -27,6 +32,8 @@ export default function probeFeature(): Feature {
       const key = JSON.stringify([first?.request.stage, first?.request.element]);
       if (!writer || key === revealed) return;
       revealed = key;
+      // The answer takes a moment, in which the user may have turned to another tab.
+      if (tabs.activeId !== tabAtPick) return;
       const isInEditor = (tabs.active?.kind ?? 'text') === 'text';
       if (isInEditor || writer.file === beside.fileA) reveal(writer).catch(showError);
     },
