@@ -82,15 +82,15 @@ export async function listAdapters(): Promise<AdapterDetails[]> {
   return distinct.sort((a, b) => rank(a) - rank(b));
 }
 
-export async function startRunner(setting: AdapterSetting): Promise<Runner> {
+export async function startRunner(setting: AdapterSetting, inBackground: boolean): Promise<Runner> {
   const seen = new Set<string>();
   for (const candidate of candidates(setting)) {
-    const runner = await Runner.start(candidate);
+    const runner = await Runner.start(candidate, inBackground);
     if (runner && isMeant(runner.adapter, setting)) return runner;
     if (runner) seen.add(runner.adapter.id);
     runner?.close();
   }
-  if (seen.size === 0 && fetchRuntime()) return startRunner(setting);
+  if (seen.size === 0 && fetchRuntime()) return startRunner(setting, inBackground);
   const wanted = [
     setting.name && `matches "${setting.name}"`,
     setting.subgroupSize && `has subgroups of ${setting.subgroupSize}`,

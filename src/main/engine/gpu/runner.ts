@@ -1,3 +1,4 @@
+import { constants, setPriority } from 'node:os';
 import { DTYPES } from '../../../core/dtypes';
 import { KernelscopeError } from '../../../core/errors';
 import type { Finding } from '../../../core/protocol/result';
@@ -52,7 +53,7 @@ export class Runner {
   ) {}
 
   /** Undefined where the candidate's drivers give no adapter, crash or hang. */
-  static async start({ env, flags }: Candidate): Promise<Runner | undefined> {
+  static async start({ env, flags }: Candidate, inBackground = false): Promise<Runner | undefined> {
     const events: RunnerEvents = { finishedBatches: () => undefined };
     const command = {
       command: process.execPath,
@@ -61,6 +62,7 @@ export class Runner {
       ownPipe: true,
     };
     const child = new Child<RunnerApi>('The GPU runner', command, events);
+    if (inBackground && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
     const deadline = setTimeout(() => child.kill(new Error('It did not start.')), START_TIMEOUT_MS);
     const details = await child.ready
       .then(() => child.remote.open(flags).catch(() => null))

@@ -11,11 +11,14 @@ class Station {
   /** Outlives the runner, so that cached results can be reported without a device. */
   adapter?: AdapterDetails;
 
-  constructor(readonly setting: AdapterSetting) {}
+  constructor(
+    readonly setting: AdapterSetting,
+    readonly inBackground: boolean,
+  ) {}
 
   live(): Promise<Runner> {
     if (this.#runner?.child.alive) return Promise.resolve(this.#runner);
-    this.#starting ??= startRunner(this.setting)
+    this.#starting ??= startRunner(this.setting, this.inBackground)
       .then((runner) => {
         this.adapter = runner.adapter;
         return (this.#runner = runner);
@@ -47,6 +50,8 @@ class Station {
 
 /** One runner for each adapter setting, started on demand and again after it dies. */
 export class Runners implements Service {
+  /** Its runners get the processor only when nothing else wants it. */
+  protected readonly inBackground: boolean = false;
   readonly #stations = new Map<string, Station>();
 
   async adapter(setting: AdapterSetting): Promise<AdapterDetails> {
@@ -69,7 +74,7 @@ export class Runners implements Service {
 
   #station(adapter: AdapterSetting): Station {
     const key = adapterKey({ adapter });
-    const station = this.#stations.get(key) ?? new Station(adapter);
+    const station = this.#stations.get(key) ?? new Station(adapter, this.inBackground);
     this.#stations.set(key, station);
     return station;
   }

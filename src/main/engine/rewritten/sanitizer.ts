@@ -20,7 +20,9 @@ import { Relauncher } from './relauncher';
 const ROUND_STAGES = 128;
 
 /** So that the window's background check never holds up or kills the runner of the plain result. */
-class SanitizerRunners extends Runners {}
+class SanitizerRunners extends Runners {
+  protected override readonly inBackground = true;
+}
 
 /** An edit is followed by checks of only what it reaches, and all steps share one rewriting. */
 class Sanitized implements Service {
