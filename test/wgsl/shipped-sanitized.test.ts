@@ -85,12 +85,15 @@ describe.each(ADAPTERS)('on %s', (name) => {
 test('the kernel on subgroup matrices passes on lavapipe, with notes of what is unchecked', async () => {
   const { verdict, findings } = await runPath(shipped('bench/fp8-matrix.case.yaml'), {
     adapter: { name: 'lavapipe' },
-    variant: { params: { SIDE: 8, SUBGROUP: 8 } },
+    variant: { params: { SIDE: 8, SUBGROUP: 8, FORM: 'plain' } },
     sanitize: true,
     timeoutSeconds: 300,
   });
   expect(verdict).toBe('pass');
-  expect(new Set(findings.map(({ kind, file }) => `${kind} ${file}`))).toEqual(
-    new Set([`note ${MATRIX_KERNEL}`]),
-  );
+  expect(findings).not.toEqual([]);
+  for (const finding of findings)
+    expect(finding).toMatchObject({
+      kind: 'note',
+      message: expect.stringMatching(/subgroupMatrix/),
+    });
 }, 900_000);
