@@ -2,14 +2,18 @@ import { KernelscopeError } from '../../core/errors';
 import type { Engine, EngineEvents } from '../../core/protocol/engine';
 import { Child, type ChildCommand } from '../rpc/child';
 
-const CLOSE_GRACE_MS = 2000;
+/** An `Engine` whose every method goes to `call`. It has no `then`, so that it can be awaited. */
+export const engineCalling = (
+  call: (method: string, args: unknown[]) => Promise<unknown>,
+): Engine =>
+  new Proxy({} as Engine, {
+    get: (_, method) =>
+      method === 'then' ? undefined : (...args: unknown[]) => call(String(method), args),
+  });
 
 /** An engine in another process. If it dies, its pending calls reject and the next call starts another. */
 export class EngineClient {
-  readonly engine = new Proxy({} as Engine, {
-    get: (_, method) =>
-      method === 'then' ? undefined : (...args: unknown[]) => this.#call(String(method), args),
-  });
+  readonly engine = engineCalling((method, args) => this.#call(method, args));
   #child?: Child<Record<string, (...args: unknown[]) => Promise<unknown>>>;
 
   constructor(
@@ -19,11 +23,8 @@ export class EngineClient {
   ) {}
 
   async close(): Promise<void> {
-    const child = this.#child;
-    const closed = new KernelscopeError({ kind: 'device', message: `${this.role} was closed.` });
-    const deadline = setTimeout(() => child?.kill(closed), CLOSE_GRACE_MS);
-    await child?.end();
-    clearTimeout(deadline);
+    const message = `${this.role} was closed.`;
+    await this.#child?.end(new KernelscopeError({ kind: 'device', message }));
   }
 
   async #call(method: string, args: unknown[]): Promise<unknown> {

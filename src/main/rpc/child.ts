@@ -6,6 +6,7 @@ import { openChannel, REPLY_DESCRIPTOR, type Channel } from './channel';
 
 const KEPT_LOG_CHARACTERS = 2000;
 const QUOTED_LOG_LINES = 3;
+const END_GRACE_MS = 2000;
 
 export interface ChildCommand {
   command: string;
@@ -73,12 +74,14 @@ export class Child<Remote extends object> {
     this.#process.kill('SIGKILL');
   }
 
-  /** Closes the child's input, at which it cleans up and exits. */
-  async end(): Promise<void> {
+  /** Closes the child's input, at which it cleans up and exits. One that does not is killed with `reason`. */
+  async end(reason: Error): Promise<void> {
     if (!this.alive) return;
     const closed = new Promise((resolve) => this.#process.once('close', resolve));
+    const deadline = setTimeout(() => this.kill(reason), END_GRACE_MS);
     this.#process.stdin.end();
     await closed;
+    clearTimeout(deadline);
   }
 
   async #greet(): Promise<void> {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { readLaunchKeys, type TypedLaunchKeys } from '../../../core/case/launch-keys';
 import { InputError } from '../../../core/errors';
 import type { SideB, SidesReport } from '../../../core/protocol/beside';
-import type { Finding, Result } from '../../../core/protocol/result';
+import { worstVerdict, type Finding, type Result } from '../../../core/protocol/result';
 import type { RunRequest } from '../../../core/protocol/run';
 import { committedText } from '../../engine/beside/committed';
 import { compareSides } from '../../engine/beside/compare-sides';
@@ -48,7 +48,7 @@ function verdictOf({ a, b, rows }: SidesReport, mustBeIdentical: boolean) {
     const message = 'A and B ran the same text on the same inputs, so no bits were compared.';
     if (!kinds.includes('differs')) findings.push({ kind: 'vacuous', message });
   }
-  const verdict = (['error', 'fail'] as const).find((worst) => verdicts.includes(worst)) ?? 'pass';
+  const verdict = worstVerdict(verdicts);
   return { verdict, identical, findings } as const;
 }
 

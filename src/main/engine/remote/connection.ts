@@ -10,7 +10,6 @@ import type { MirrorApi } from './mirror';
 import { hasParts, mapStrings, valuesUnder } from './plain-data';
 import { routeOf, Uploads } from './uploads';
 
-const CLOSE_GRACE_MS = 2000;
 const HOST = /^[\w.][\w.@:%/[\]-]*$/;
 
 function sshCommand(host: string): ChildCommand {
@@ -71,10 +70,8 @@ export class Connection {
     }
   }
 
-  async close(): Promise<void> {
-    const deadline = setTimeout(() => this.child.kill(new Interruption('stopped')), CLOSE_GRACE_MS);
-    await this.child.end();
-    clearTimeout(deadline);
+  close(): Promise<void> {
+    return this.child.end(new Interruption('stopped'));
   }
 
   async #open(): Promise<string> {

@@ -1,4 +1,5 @@
 import type { Engine } from '../../../core/protocol/engine';
+import { engineCalling } from '../client';
 import type { EngineContext, Service } from '../context';
 import { Connection } from './connection';
 
@@ -20,12 +21,7 @@ export class Remotes implements Service {
   }
 
   engine(host: string): Engine {
-    return new Proxy({} as Engine, {
-      get: (_, method) =>
-        method === 'then'
-          ? undefined
-          : (...args: unknown[]) => this.call(host, String(method), args),
-    });
+    return engineCalling((method, args) => this.call(host, method, args));
   }
 
   async close(): Promise<void> {
