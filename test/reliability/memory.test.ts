@@ -1,56 +1,27 @@
-import { execFileSync } from 'node:child_process';
-import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { EngineClient } from '../../src/main/engine/client';
-import { entryPath } from '../../src/main/engine/installation';
-import { DOUBLE, doubling, elementwise, writeCase } from '../run/cases';
-import { descendants } from '../window/project';
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { shipped } from '../run/cases';
 
-const EDITS = Number(process.env.EDITS ?? 400);
-const TENSOR_MB = 1;
-const SAMPLES = 20;
+/** By how much each figure's lowest value may rise from the second quarter to the last. Caches are still filling. */
+const ALLOWED_RISE = {
+  'Engine MB': 50,
+  'Engine heap MB': 15,
+  'Runner MB': 50,
+  Buffers: 0,
+  'Buffers MB': 0,
+  Pipelines: 20,
+  'Shader modules': 20,
+};
 
-const megabytesOf = (pid) => Number(execFileSync('ps', ['-o', 'rss=', '-p', pid])) / 1024;
-
-// A software adapter's memory is its runner's. A leak of one output would add 1 MB at each edit.
-test(`${EDITS} edits leave the engine and the device flat`, { timeout: EDITS * 2000 }, async () => {
-  const path = writeCase(doubling({ params: { N: TENSOR_MB << 18 } }), DOUBLE);
-  const command = { command: process.execPath, args: [entryPath('cli'), 'serve'] };
-  const client = new EngineClient(command, { progress: () => undefined });
-  onTestFinished(() => client.close());
-  const usage = { engine: [], runner: [] };
-  const pids = new Set();
-  for (let edit = 1; edit <= EDITS; edit++) {
-    const verdict = edit % 10 === 3 ? 'fail' : edit % 10 === 7 ? 'error' : 'pass';
-    const factor = { pass: 2, fail: 3, error: 'z' }[verdict];
-    const texts = {
-      [join(dirname(path), 'k.wgsl')]: elementwise(`y[i] = ${factor} * x[i] + ${edit}e-30;`),
-    };
-    const { result } = await client.engine.run({
-      case: path,
-      texts,
-      adapter: { name: 'lavapipe' },
-    });
-    expect(result.verdict).toBe(verdict);
-    if (edit % (EDITS / SAMPLES) !== 0) continue;
-    for (const [role, pattern] of [
-      ['engine', /cli\.js serve/],
-      ['runner', /runner\.js/],
-    ]) {
-      const [pid] = descendants(process.pid, pattern);
-      pids.add(pid);
-      usage[role].push(megabytesOf(pid));
-    }
-  }
-  expect(pids.size).toBe(2);
-  for (const [role, samples] of Object.entries(usage)) {
-    // The lowest of a stretch is what a collection could not free.
-    const [early, late] = [samples.slice(5, 10), samples.slice(15)].map((part) =>
-      Math.min(...part),
-    );
-    console.log(
-      `${role}: ${early.toFixed(0)} MB in the second quarter, ${late.toFixed(0)} MB in the last`,
-    );
-    expect(late - early, `${role}: ${samples.map(Math.round).join(' ')}`).toBeLessThan(50);
+test('240 edits leave the engine and the device flat', { timeout: 400_000 }, () => {
+  const words = [shipped('bench/soak.mjs'), '--edits=240', '--adapter=lavapipe', '--json'];
+  const { status, stdout, stderr } = spawnSync(process.execPath, words, { encoding: 'utf8' });
+  expect(status, stderr).toBe(0);
+  const { ranges } = JSON.parse(stdout);
+  expect(ranges.Buffers[0][0]).toBeGreaterThan(0);
+  expect(ranges.Pipelines[0][1]).toBeGreaterThan(0);
+  for (const [name, allowed] of Object.entries(ALLOWED_RISE)) {
+    const [, [early], , [late]] = ranges[name];
+    expect(late - early, `${name}: ${JSON.stringify(ranges[name])}`).toBeLessThanOrEqual(allowed);
   }
 });

@@ -114,7 +114,21 @@ export function workgroupSizeOf(program: Program, entry: FnElem): Size3 {
   return [x, y, z];
 }
 
+/** Reflections are kept through many edits, and a tree takes forty times the room of its text. */
+function heldWeakly(program: Program): () => Program {
+  // Copies, since `parse` keeps a tree for as long as the shader that it was given.
+  const shader = { ...program.shader };
+  let held = new WeakRef(program);
+  return () => {
+    const tree = held.deref() ?? parse({ ...shader });
+    held = new WeakRef(tree);
+    return tree;
+  };
+}
+
 function entryInfo(reaches: Reaches, entry: FnElem): EntryInfo {
+  const tree = heldWeakly(reaches.program);
+  const position = reaches.program.all('fn').indexOf(entry);
   const uses = [...reaches.of(entry).uses].flatMap(([node, use]) =>
     node.kind === 'gvar' && isBinding(node) ? [[nameOf(node), use] as const] : [],
   );
@@ -124,8 +138,10 @@ function entryInfo(reaches: Reaches, entry: FnElem): EntryInfo {
     offset: entry.name.start,
     workgroupSize(overrides) {
       const key = JSON.stringify(overrides);
-      const size =
-        sizes.get(key) ?? workgroupSizeOf(reaches.program.withOverrides(overrides), entry);
+      const known = sizes.get(key);
+      if (known) return known;
+      const program = tree();
+      const size = workgroupSizeOf(program.withOverrides(overrides), program.all('fn')[position]);
       sizes.set(key, size);
       return size;
     },

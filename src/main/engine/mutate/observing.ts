@@ -6,11 +6,11 @@ import { findingsOf } from '../../../core/errors';
 import type { Finding } from '../../../core/protocol/result';
 import { Observer, type Observation } from '../../../core/wgsl/coverage';
 import { product } from '../../../core/wgsl/rewrite/kernel';
-import { dispatchKey } from '../rewritten/dispatch-key';
+import { dispatchKey, KEPT_REWRITINGS } from '../rewritten/dispatch-key';
 import { Relauncher } from '../rewritten/relauncher';
 import type { Evaluation } from '../run/evaluation';
 
-const observers = new LRUCache<string, Observer>({ max: 128 });
+const observers = new LRUCache<string, Observer>(KEPT_REWRITINGS);
 
 /** One entry for each site, with its highest count. */
 export function merged(observations: Iterable<Observation>): Observation[] {
@@ -50,7 +50,7 @@ export class Observing {
     if (product(dispatch.workgroups) === 0) return [];
     const key = JSON.stringify([dispatchKey(dispatch), this.loopLimit]);
     const observer = observers.get(key) ?? new Observer(dispatch, this.loopLimit);
-    observers.set(key, observer);
+    observers.set(key, observer, { size: dispatch.shader.text.length });
     return observer.observe(async (text, extra) => {
       await relauncher.evaluation.evaluate(
         [...pass.buffers.values()].filter(({ fromGpu }) => fromGpu),
