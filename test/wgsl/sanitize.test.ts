@@ -386,8 +386,8 @@ describe('what cannot be checked is reported:', () => {
     ]);
   });
 
-  test('a built-in that touches memory in its own way', async () => {
-    const text = `enable chromium_experimental_subgroup_matrix; ${kernel('let m = subgroupMatrixLoad<subgroup_matrix_left<f32, 8, 8>>(&s, 0, false, 8);', TILE)}`;
+  test('an unknown built-in that takes a pointer', async () => {
+    const text = kernel('let m = futureLoad(&s, 0);', TILE);
     const limits = { maxStorageBuffersPerShaderStage: 8, maxStorageBufferBindingSize: 2 ** 27 };
     const bindings = [0, 1].map((binding) => ({ group: 0, binding, size: 48 }));
     const dispatch = {
@@ -398,7 +398,7 @@ describe('what cannot be checked is reported:', () => {
       bindings,
       limits,
     };
-    // No software adapter has the feature, so the launch is left out.
+    // No adapter has this built-in, so the launch is left out.
     const findings = await new Sanitizer(dispatch).run(
       async (_, { readBytes }) => new Uint8Array(readBytes),
       () => false,
@@ -407,7 +407,7 @@ describe('what cannot be checked is reported:', () => {
       {
         kind: 'note',
         line: 8,
-        message: expect.stringContaining('What subgroupMatrixLoad does to s'),
+        message: expect.stringContaining('What futureLoad does to s'),
       },
     ]);
   });

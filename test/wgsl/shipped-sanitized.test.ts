@@ -15,8 +15,11 @@ import { ADAPTERS, context, runPath, shipped } from '../run/cases';
 // Compiling is what takes the time, so by default each kernel is tried with one set of defines.
 const everyVariant = Boolean(process.env.EVERY_VARIANT);
 
-const cases = caseFilesIn(shipped('fixtures')).map((path) => relative(shipped(''), path));
-const MATRIX_KERNEL = shipped('shaders/fp8/tuned/gemm-matrix.wgsl');
+const MATRIX_CASE = 'bench/fp8-matrix.case.yaml';
+const cases = [
+  ...caseFilesIn(shipped('fixtures')).map((path) => relative(shipped(''), path)),
+  MATRIX_CASE,
+];
 
 describe.each(ADAPTERS)('on %s', (name) => {
   const tried = new Set();
@@ -28,6 +31,7 @@ describe.each(ADAPTERS)('on %s', (name) => {
       const request = {
         case: shipped(path),
         adapter: { name },
+        variant: path === MATRIX_CASE ? { params: { SIDE: 8, SUBGROUP: 8 } } : undefined,
         trusted: true,
         timeoutSeconds: 300,
       };
@@ -47,7 +51,8 @@ describe.each(ADAPTERS)('on %s', (name) => {
         reached.add(file);
         const key = JSON.stringify([
           kernel.entry,
-          everyVariant ? [kernel.textKey, kernel.constants] : file,
+          file,
+          everyVariant && [kernel.textKey, kernel.constants],
         ]);
         if (tried.has(key) || !kernel.features.every((feature) => features.includes(feature)))
           continue;
@@ -73,27 +78,20 @@ describe.each(ADAPTERS)('on %s', (name) => {
     900_000,
   );
 
-  test('those were all the shipped kernels, but for the one on subgroup matrices', () => {
+  test('those were all the shipped kernels', () => {
     const kernels = readdirSync(shipped('shaders'), { recursive: true })
       .map((name) => join(shipped('shaders'), name))
       .filter((path) => path.endsWith('.wgsl') && readFileSync(path, 'utf8').includes('@compute'));
-    expect(kernels.filter((path) => !reached.has(path))).toEqual([MATRIX_KERNEL]);
+    expect(kernels.filter((path) => !reached.has(path))).toEqual([]);
+    const sawMatrices = [...tried].some((key) => key.includes('gemm-matrix'));
+    expect(sawMatrices).toBe(name === 'lavapipe');
   });
 });
 
-// SwiftShader lacks the feature, and the sanitizer cannot see into a matrix's loads and stores.
-test('the kernel on subgroup matrices passes on lavapipe, with notes of what is unchecked', async () => {
-  const { verdict, findings } = await runPath(shipped('bench/fp8-matrix.case.yaml'), {
-    adapter: { name: 'lavapipe' },
-    variant: { params: { SIDE: 8, SUBGROUP: 8, FORM: 'plain' } },
-    sanitize: true,
-    timeoutSeconds: 300,
+test('SwiftShader names what the kernel on subgroup matrices needs', async () => {
+  const request = { adapter: { name: 'swiftshader' }, sanitize: true };
+  expect(await runPath(shipped(MATRIX_CASE), request)).toMatchObject({
+    verdict: 'error',
+    findings: [{ kind: 'device', message: expect.stringContaining('subgroup-matrix, which') }],
   });
-  expect(verdict).toBe('pass');
-  expect(findings).not.toEqual([]);
-  for (const finding of findings)
-    expect(finding).toMatchObject({
-      kind: 'note',
-      message: expect.stringMatching(/subgroupMatrix/),
-    });
-}, 900_000);
+});

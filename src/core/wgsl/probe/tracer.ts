@@ -3,6 +3,7 @@ import type { ProbeScope, ProbeSite } from '../../protocol/probe';
 import { nameOf, type NodeOf } from '../parse';
 import { localName, type Local } from '../rewrite/expressions';
 import { spaceOf, writtenName } from '../rewrite/kernel';
+import type { MatrixAccess } from '../rewrite/matrix-access';
 import {
   dynamicSteps,
   placeText,
@@ -17,7 +18,7 @@ import type { Loop, LoopAdditions, Store } from '../rewrite/statements';
 import { componentsOf, toWords } from '../rewrite/values';
 import { writtenText, type Range } from '../shader';
 import { builtinUse, rootOf } from '../uses';
-import { byteRange } from './byte-range';
+import { touchesBytes } from './byte-range';
 
 export interface TracedSite extends ProbeSite {
   type: Type;
@@ -34,6 +35,8 @@ export const NOBODY = 0xffffffff;
 
 /** Marks an entry that opens a visit: its first word is this plus the index of the scope. */
 export const VISIT_MARK = 2 ** 30;
+
+const PAIR: Type = { kind: 'vector', size: 2, elem: { kind: 'scalar', scalar: 'u32' } };
 
 /** Logs the values of chosen invocations, and the stores that any invocation makes to chosen bytes. */
 export class Tracer extends Rewriter {
@@ -89,11 +92,11 @@ export class Tracer extends Rewriter {
     return this.#log(this.#site(node.name, nameOf(node), type), localName(node));
   }
 
-  #logWrite(site: number, place: Place, visit = this.#within.visit): string {
+  #logWrite(site: number, place: Place, visit = this.#within.visit, matrix?: MatrixAccess): string {
     if (!place.variable || spaceOf(place.variable) !== 'storage') return '';
-    const { start, size } = byteRange(this.program, place);
+    const overlaps = touchesBytes(this.program, place, matrix);
     const variable = `($variable == ${place.variable.start}u)`;
-    const covers = `${variable} & ${withinRange(place)} & (${start} < $to) & (${start} + ${size}u > $from)`;
+    const covers = `${variable} & ${withinRange(place)} & ${overlaps}`;
     return `if (${covers}) { ${this.writes.append([`${site}u`, visit, '$group', '$local'])} }`;
   }
 
@@ -194,7 +197,18 @@ ${opening} ${counter ? this.#logLocal(counter) : ''}`,
     return `{ ${held} ${this.#log(this.#site(node, 'return', type), '$value')} return $value; }`;
   }
 
+  #storeMatrix(access: MatrixAccess): string {
+    const { node, perElement } = access;
+    const site = this.#site(node, '(offset, stride)', PAIR);
+    const after = (array: Place): string =>
+      this.#log(site, `(vec2u($offset, $stride) * ${perElement}u)`, undefined, '$m0') +
+      this.#logWrite(site, array, '$m0', access);
+    return this.callMatrix(access, this.place(node.arguments[0]), after, [this.#within.visit]);
+  }
+
   protected override callBuiltin(node: FunctionCallExpression, name: string): string {
+    const access = this.matrixAccess(node, name);
+    if (access?.writes) return this.#storeMatrix(access);
     const [pointer] = node.arguments;
     if (!isAtomicAccess(name) || !builtinUse(name).writes) return super.callBuiltin(node, name);
     const place = this.place(pointer);

@@ -6,6 +6,12 @@ import type { Bookends } from './rewriter';
 
 const NEEDED = { workgroup_id: 'vec3u', num_workgroups: 'vec3u', local_invocation_index: 'u32' };
 
+const SUBGROUP_FACTS = Object.entries({
+  $lane: 'subgroupExclusiveAdd(1u)',
+  $lanes: 'subgroupAdd(1u)',
+  $leader: 'subgroupMin($local)',
+});
+
 function builtinOf({ attributes = [] }: HasAttributes): string | undefined {
   return attributes
     .map(({ attribute }) => (attribute.kind === '@builtin' ? attribute.param.name : undefined))
@@ -18,6 +24,7 @@ export function entryPoint(
   main: string,
   added: string[],
   { begin = '', end = '' }: Bookends,
+  usesSubgroup: boolean,
 ): string {
   const builtins = new Map<string | undefined, string>();
   const parameters = entry.params.map((parameter, index) => {
@@ -38,13 +45,15 @@ export function entryPoint(
     const written = attributeArguments(entry, name)?.map((size) => program.textOf(size));
     return written ? [`@${name}(${written.join(', ')})`] : [];
   });
-  return `
+  const facts = usesSubgroup ? SUBGROUP_FACTS : [];
+  return `${facts.map(([name]) => `var<private> ${name}: u32;`).join(' ')}
 var<private> $group: u32;
 var<private> $local: u32;
 @compute ${sizes.join(' ')}
 fn ${dispatch.entry}(${parameters.join(', ')}) {
   $group = ${id}.x + ${count}.x * (${id}.y + ${count}.y * ${id}.z);
   $local = ${local};
+  ${facts.map(([name, value]) => `${name} = ${value};`).join(' ')}
   ${begin}
   ${main}(${values.join(', ')});
   ${end}

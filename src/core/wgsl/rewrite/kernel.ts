@@ -6,6 +6,7 @@ import { nameOf, parse, type Program } from '../parse';
 import { isBinding, workgroupSizeOf, type Size3 } from '../reflect';
 import { splice, type Edit, type Shader } from '../shader';
 import { Reaches, type Reach } from '../uses';
+import { typeMatrices } from './matrix-types';
 
 export interface BoundBuffer {
   group: number;
@@ -72,6 +73,7 @@ export class Kernel {
 
   constructor(readonly dispatch: Dispatch) {
     this.program = parse(withoutHiddenBuiltins(dispatch.shader)).withOverrides(dispatch.overrides);
+    typeMatrices(this.program);
     const entry = this.program.all('fn').find((fn) => writtenName(nameOf(fn)) === dispatch.entry);
     if (!entry) throw new RangeError(`The shader has no function ${dispatch.entry}.`);
     this.entry = entry;

@@ -2,8 +2,10 @@ import type { DeclarationElem, FnElem, FunctionCallExpression } from 'wesl/core'
 import type { Finding } from '../../protocol/result';
 import { calleeOf, nameOf } from '../parse';
 import { locate, splice, type Position } from '../shader';
+import { rootOf } from '../uses';
 import { entryPoint } from './entry-point';
 import { localName } from './expressions';
+import { isMatrixAccess, majorArgument, matrixAccess, type MatrixAccess } from './matrix-access';
 import {
   asParameters,
   mapIndices,
@@ -42,6 +44,7 @@ export abstract class Rewriter extends StatementRewriter {
   readonly #helpers = new Map<string, () => string>();
   readonly #instances = new Map<string, string>();
   #text?: string;
+  #usesSubgroup = false;
 
   /** Called once every function is printed. */
   protected abstract finish(): Bookends;
@@ -116,6 +119,52 @@ export abstract class Rewriter extends StatementRewriter {
     return this.callHelper(place, result, body, more);
   }
 
+  /** Nothing for any other call, or where what the matrix covers is unknown. */
+  protected matrixAccess(node: FunctionCallExpression, name: string): MatrixAccess | undefined {
+    if (!isMatrixAccess(name)) return undefined;
+    const root = rootOf(this.program, node.arguments[0]);
+    const variable = root?.kind === 'gvar' ? root : root && this.pointers.get(root)?.variable;
+    return variable && matrixAccess(this.kernel, node, variable);
+  }
+
+  /**
+   * Loads or stores a matrix, and then runs the statements that `after` gives. They may read `$lane`
+   * of `$lanes`, `$leader`, which is the subgroup's lowest `$local`, and `extra` as `$m0` and so on.
+   */
+  protected callMatrix(
+    { node, writes, matrix, isColumnMajor, perElement }: MatrixAccess,
+    array: Place,
+    after: (inner: Place) => string,
+    extra: string[] = [],
+  ): string {
+    this.#usesSubgroup = true;
+    const flag = majorArgument(node);
+    const operands = node.arguments.slice(1).filter((operand) => operand !== flag);
+    const more = operands.map((operand, index) => {
+      const value = this.expression(operand, node);
+      return writes && index === 1
+        ? { type: matrix.name, value }
+        : { type: 'u32', value: `u32(${value})` };
+    });
+    const names = operands.map((_, index) => `$m${extra.length + index}`);
+    const template = [
+      ...(writes ? [] : [matrix.name]),
+      ...(flag ? [] : [isColumnMajor ? 'col_major' : 'row_major']),
+    ].join(', ');
+    const callee = calleeOf(node).originalName + (template && `<${template}>`);
+    const values = flag ? names.toSpliced(-1, 0, String(isColumnMajor)) : names;
+    // The author's own filter may stand on a function or block that this call has left.
+    const body = (inner: Place): string => `@diagnostic(off, chromium.subgroup_matrix_uniformity) {
+  ${writes ? '' : 'let $value = '}${callee}(&${placeText(inner)}, ${values.join(', ')});
+  let $offset = ${names[0]} / ${perElement}u;
+  let $stride = ${names[names.length - 1]} / ${perElement}u;
+  ${after(inner)}
+  ${writes ? '' : 'return $value;'}
+}`;
+    const all = [...extra.map((value) => ({ type: 'u32', value })), ...more];
+    return this.callHelper(array, writes ? '' : matrix.name, body, all);
+  }
+
   /** Parameters that every function gains, with their values at one call, or at the start. */
   protected addedArguments(_call?: FunctionCallExpression): { parameter: string; value: string }[] {
     return [];
@@ -184,7 +233,7 @@ export abstract class Rewriter extends StatementRewriter {
     const { shader } = this.program;
     const main = this.#instance(entry, new Map());
     const added = this.addedArguments().map(({ value }) => value);
-    const parts = [entryPoint(this.kernel, main, added, this.finish())];
+    const parts = [entryPoint(this.kernel, main, added, this.finish(), this.#usesSubgroup)];
     // A helper's text may add further helpers, which the iteration then reaches.
     for (const text of this.#helpers.values()) parts.push(text());
     parts.push(this.records.declarations());
@@ -196,6 +245,7 @@ export abstract class Rewriter extends StatementRewriter {
       end: node.end,
       text: '',
     }));
-    return `${splice(shader, removed).text}\n${parts.join('\n').replaceAll('$', prefix)}\n`;
+    const enables = this.#usesSubgroup ? 'enable subgroups; ' : '';
+    return `${enables}${splice(shader, removed).text}\n${parts.join('\n').replaceAll('$', prefix)}\n`;
   }
 }

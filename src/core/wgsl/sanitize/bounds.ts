@@ -1,10 +1,11 @@
 import type { ExpressionElem } from 'wesl/core';
+import { matrixFits, type MatrixAccess } from '../rewrite/matrix-access';
 import { mapIndices, placeText, type IndexStep, type Place } from '../rewrite/place';
 import { locate, writtenText, type Position, type Shader } from '../shader';
 import { builtinUse } from '../uses';
 import { WatchingRewriter } from './watching';
 
-export interface BoundsCheck extends Position {
+interface IndexCheck extends Position {
   verb: 'reads' | 'writes' | 'takes the address of';
   /** The access as written, and the array that the index goes into. */
   text: string;
@@ -12,16 +13,33 @@ export interface BoundsCheck extends Position {
   step: IndexStep;
 }
 
+export interface MatrixCheck extends Position {
+  verb: 'reads' | 'writes';
+  array: string;
+  access: MatrixAccess;
+}
+
+export type BoundsCheck = IndexCheck | MatrixCheck;
+
+const arrayName = ({ name, steps }: Place): string =>
+  name +
+  steps.map((it) => (it.kind === 'index' ? `[${it.constant ?? '…'}]` : `.${it.name}`)).join('');
+
+export const matrixCheck = (shader: Shader, access: MatrixAccess, array: Place): MatrixCheck => ({
+  ...locate(shader, access.node.start),
+  verb: access.writes ? 'writes' : 'reads',
+  array: arrayName(array),
+  access,
+});
+
 export function boundsCheck(
   shader: Shader,
   node: ExpressionElem,
-  { place, step, verb }: Pick<BoundsCheck, 'step' | 'verb'> & { place: Place },
-): BoundsCheck {
-  const outer = place.steps
-    .slice(0, place.steps.indexOf(step))
-    .map((it) => (it.kind === 'index' ? `[${it.constant ?? '…'}]` : `.${it.name}`));
+  { place, step, verb }: Pick<IndexCheck, 'step' | 'verb'> & { place: Place },
+): IndexCheck {
+  const array = arrayName({ ...place, steps: place.steps.slice(0, place.steps.indexOf(step)) });
   const text = writtenText(shader, node).replace(/^&/, '');
-  return { ...locate(shader, node.start), verb, text, array: place.name + outer.join(''), step };
+  return { ...locate(shader, node.start), verb, text, array, step };
 }
 
 /** Puts a check on every index. */
@@ -56,6 +74,13 @@ export abstract class BoundsRewriter extends WatchingRewriter {
 
   protected override checked(place: Place, node: ExpressionElem, writes: boolean): Place {
     return this.#checked(place, node, writes ? 'writes' : 'reads');
+  }
+
+  protected override afterMatrix(access: MatrixAccess, array: Place): string {
+    const id = this.boundsChecks.push(matrixCheck(this.program.shader, access, array));
+    if (!access.writes) this.pendingChecks++;
+    const raise = `$raise_${access.writes ? 'firm' : 'pending'}`;
+    return `${raise}(!${matrixFits(access)}, ${id}u, $offset, $stride); ${super.afterMatrix(access, array)}`;
   }
 
   protected override address(place: Place, node: ExpressionElem, builtin?: string): string {

@@ -4,7 +4,7 @@ import { invocationText } from '../../protocol/invocation-text';
 import type { Kernel } from '../rewrite/kernel';
 import type { Position } from '../shader';
 import { pathTo } from './cells';
-import type { BoundsCheck } from './bounds';
+import type { BoundsCheck, MatrixCheck } from './bounds';
 import { isCarried, type SharedFault } from './fault-ids';
 import type { Report } from './reports';
 import type { Shadow } from './shadow';
@@ -27,19 +27,43 @@ export function blame(
 
 const positionOf = ({ file, line, column }: Position): Position => ({ file, line, column });
 
+function indexText(bits: number, scalar: 'u32' | 'i32'): string {
+  const signed = bits | 0;
+  const wrapped = signed < 0 && signed > -(2 ** 24) ? ` (${signed}, wrapped around)` : '';
+  return scalar === 'i32' ? String(signed) : `${bits}${wrapped}`;
+}
+
+function matrixOverrun(
+  { verb, array, access }: MatrixCheck,
+  [offset, stride]: Uint32Array,
+): string {
+  const { lines, lineElements, length, isColumnMajor } = access;
+  const line = isColumnMajor ? 'column' : 'row';
+  const act = `${verb} ${lines} ${line}s of a matrix in ${array} from index ${indexText(offset, 'u32')} with a stride of ${indexText(stride, 'u32')}`;
+  return stride < lineElements
+    ? `${act}, but one ${line} takes ${lineElements} elements`
+    : `${act}, up to index ${offset + (lines - 1) * stride + lineElements - 1}, but the length of ${array} is ${length}`;
+}
+
+/** The subject of a sentence, in lower case. */
+const actorText = (who: string, bySubgroup: boolean): string =>
+  `${bySubgroup ? 'the subgroup of ' : ''}invocation ${who}`;
+
+const sentence = (text: string): string => `${text[0].toUpperCase()}${text.slice(1)}.`;
+
 export function boundsFinding(
   kernel: Kernel,
   check: BoundsCheck,
   report: Report,
 ): SanitizerFinding {
   const { invocation, who } = blame(kernel, report);
-  const [bits] = report.data;
-  const signed = bits | 0;
-  const wrapped = signed < 0 && signed > -(2 ** 24) ? ` (${signed}, wrapped around)` : '';
-  const index = check.step.scalar === 'i32' ? signed : `${bits}${wrapped}`;
+  const act =
+    'access' in check
+      ? matrixOverrun(check, report.data)
+      : `${check.verb} ${check.text} at index ${indexText(report.data[0], check.step.scalar)}, but the length of ${check.array} is ${String(check.step.length)}`;
   return {
     kind: 'out-of-bounds',
-    message: `Invocation ${who} ${check.verb} ${check.text} at index ${index}, but the length of ${check.array} is ${String(check.step.length)}.`,
+    message: sentence(`${actorText(who, 'access' in check)} ${act}`),
     ...positionOf(check),
     invocation,
     subject: `${check.verb} ${check.array}`,
@@ -68,7 +92,9 @@ export function sharedFinding(fault: SharedFault, report: Report): SanitizerFind
   if (!other) {
     return {
       kind: 'uninitialized',
-      message: `Invocation ${second.who} reads ${element}, which nothing has written${site.touch === 'observe' ? ' before the last barrier' : ''}. WebGPU fills workgroup memory with zeros, but native runtimes often turn that off.`,
+      message: sentence(
+        `${actorText(second.who, site.bySubgroup)} reads ${element}, which nothing has written${site.touch === 'observe' ? ' before the last barrier' : ''}. WebGPU fills workgroup memory with zeros, but native runtimes often turn that off`,
+      ),
       ...positionOf(site),
       invocation: second.invocation,
       subject,
@@ -81,11 +107,11 @@ export function sharedFinding(fault: SharedFault, report: Report): SanitizerFind
   const hazard = isCarried(fault)
     ? '. A store to one component may write the whole vector back, as on Metal and Direct3D'
     : ` (${site.touch} after ${other.touch} in this run)`;
-  const act = ({ touch }: Site, object: string): string =>
-    touch === 'carry' ? `writes to the vector that holds ${object}` : `${touch}s ${object}`;
+  const act = ({ who, site: { touch, bySubgroup, line } }: typeof here, object: string): string =>
+    `${actorText(who, bySubgroup)} ${touch === 'carry' ? 'writes to the vector that holds' : `${touch}s`} ${object} on line ${line}`;
   return {
     kind: 'race',
-    message: `Invocation ${here.who} ${act(here.site, element)} on line ${here.site.line}, and invocation ${there.who} ${act(there.site, 'it')} on line ${there.site.line}${otherFile}${hazard}. ${unordered(shadow, owner.group === report.group)}`,
+    message: `${sentence(`${act(here, element)}, and ${act(there, 'it')}${otherFile}${hazard}`)} ${unordered(shadow, owner.group === report.group)}`,
     ...positionOf(here.site),
     related: positionOf(there.site),
     invocation: here.invocation,

@@ -1,6 +1,7 @@
 import type { ExpressionElem, FunctionCallExpression, Statement } from 'wesl/core';
 import { calleeOf } from '../parse';
 import { spaceOf } from '../rewrite/kernel';
+import { forEachPart, matrixFits, type MatrixAccess } from '../rewrite/matrix-access';
 import {
   asParameters,
   placeText,
@@ -12,7 +13,7 @@ import {
 import { isAtomicAccess } from '../rewrite/rewriter';
 import type { Store } from '../rewrite/statements';
 import { builtinUse } from '../uses';
-import { footprintOf } from './cells';
+import { footprintOf, type Footprint } from './cells';
 import { DiscardingRewriter } from './discarding';
 import { FaultIds } from './fault-ids';
 import type { SanitizerFinding } from './findings';
@@ -23,6 +24,12 @@ const BARRIERS = new Map([
   ['workgroupBarrier', 'workgroup'],
   ['storageBarrier', 'storage'],
 ] as const);
+
+const firstCell = (start: number, { terms }: Footprint, cellSize: number): string =>
+  [
+    `${start / cellSize}u`,
+    ...terms.map(({ index, stride }) => `u32(${index}) * ${stride / cellSize}u`),
+  ].join(' + ');
 
 /** Mirrors each access to shared memory in its shadow, in a way that a subclass gives. */
 export abstract class MirroringRewriter extends DiscardingRewriter {
@@ -65,6 +72,11 @@ export abstract class MirroringRewriter extends DiscardingRewriter {
     return { shadow, variable };
   }
 
+  #mirrorCell(shadow: Shadow, variable: SharedVariable, site: Site): string {
+    const index = `${variable.offset}u + cell * ${this.wordsPerCell(variable)}u`;
+    return shadow.ifHeld(index, this.mirror(shadow, variable, site));
+  }
+
   /** A statement that mirrors the access, or none. It reads the place's indices again. */
   protected touch(place: Place, node: ExpressionElem, touch: Touch): string {
     const shared = this.shared(place);
@@ -76,14 +88,10 @@ export abstract class MirroringRewriter extends DiscardingRewriter {
     variable.footprints.push(footprint);
     const name = this.uniqueName('touch');
     this.helper(name, () => {
-      const { cellSize, offset } = variable;
-      const moved = footprint.terms.map(
-        ({ index, stride }) => ` + u32(${index}) * ${stride / cellSize}u`,
-      );
-      const index = `${offset}u + cell * ${this.wordsPerCell(variable)}u`;
-      const body = shadow.ifHeld(index, this.mirror(shadow, variable, site));
+      const { cellSize } = variable;
+      const body = this.#mirrorCell(shadow, variable, site);
       const runs = footprint.runs.map(({ start, count }) => {
-        const first = `${start / cellSize}u${moved.join('')}`;
+        const first = firstCell(start, footprint, cellSize);
         return count === cellSize
           ? `{ let cell = ${first}; ${body} }`
           : `for (var k = 0u; k < ${count / cellSize}u; k++) { let cell = k + ${first}; ${body} }`;
@@ -91,6 +99,33 @@ export abstract class MirroringRewriter extends DiscardingRewriter {
       return `fn ${name}(${parameters.join(', ')}) { if (${withinRange(inner)}) { ${runs.join(' ')} } }`;
     });
     return `${name}(${values.join(', ')});`;
+  }
+
+  /** Statements that follow the load or store of a matrix. */
+  protected afterMatrix(access: MatrixAccess, array: Place): string {
+    const shared = this.shared(array);
+    if (!shared) return '';
+    const { shadow, variable } = shared;
+    const { node, writes, scalars, lineScalars } = access;
+    const site = variable.site(this.positionOf(node), writes ? 'write' : 'read', true);
+    const { inner, parameters, values } = asParameters(array);
+    const { runs, terms } = footprintOf(inner);
+    const [{ start }] = runs;
+    const line = {
+      runs: [{ start, count: lineScalars }],
+      terms: [...terms, { index: '$first', stride: scalars }],
+    };
+    variable.footprints.push(line);
+    const name = this.uniqueName('touch');
+    this.helper(name, () => {
+      const { cellSize } = variable;
+      const body = `let cell = $part + ${firstCell(start, line, cellSize)}; ${this.#mirrorCell(shadow, variable, site)}`;
+      const cells = shadow.asSubgroup(forEachPart(access, lineScalars / cellSize, body));
+      return `fn ${name}(${[...parameters, '$offset: u32', '$stride: u32'].join(', ')}) {
+  if (${withinRange(inner)} & ${matrixFits(access)}) { ${cells} }
+}`;
+    });
+    return `${name}(${[...values, '$offset', '$stride'].join(', ')});`;
   }
 
   protected override load(place: Place, node: ExpressionElem): string {
@@ -112,9 +147,11 @@ export abstract class MirroringRewriter extends DiscardingRewriter {
   }
 
   protected override callBuiltin(node: FunctionCallExpression, name: string): string {
-    if (!isAtomicAccess(name)) return super.callBuiltin(node, name);
+    const access = this.matrixAccess(node, name);
+    if (!access && !isAtomicAccess(name)) return super.callBuiltin(node, name);
     const [pointer] = node.arguments;
     const place = this.checked(this.place(pointer), pointer, builtinUse(name).writes);
+    if (access) return this.callMatrix(access, place, (inner) => this.afterMatrix(access, inner));
     const kind = name === 'atomicStore' || name === 'atomicExchange' ? 'publish' : 'observe';
     return this.callAtomic(node, place, (inner) => {
       const touch = this.touch(inner, pointer, kind);

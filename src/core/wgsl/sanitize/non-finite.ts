@@ -1,7 +1,16 @@
-import { concretize, elemScalar, isAbstract, type ExpressionElem, type Type } from 'wesl/core';
+import {
+  concretize,
+  elemScalar,
+  isAbstract,
+  type ExpressionElem,
+  type FunctionCallExpression,
+  type Type,
+} from 'wesl/core';
 import { calleeOf } from '../parse';
 import type { Parent } from '../rewrite/expressions';
-import { placeText, placeType, typeText } from '../rewrite/place';
+import type { MatrixAccess } from '../rewrite/matrix-access';
+import { isSubgroupMatrix } from '../rewrite/matrix-types';
+import { placeText, placeType, typeText, type Place } from '../rewrite/place';
 import type { Relaunch } from '../rewrite/records';
 import type { Bookends } from '../rewrite/rewriter';
 import type { Store } from '../rewrite/statements';
@@ -10,16 +19,20 @@ import { writtenText, type Range } from '../shader';
 import { floatsOf, INFINITY_BITS, isFloat, largestBits, riskyOperands } from './arithmetic';
 import { DiscardingRewriter, NONE } from './discarding';
 import { blame, type SanitizerFinding } from './findings';
+import { holdsFloats, scanMatrix } from './matrix-values';
 import { Reports } from './reports';
 
 interface Operation {
   range: Range;
   result: Type;
+  /** None for the store of a matrix, which stands for all the arithmetic that made it. */
   operands: { range: Range; type: Type }[];
 }
 
 /** Added to the rank of a NaN that came from infinities, which any overflow before it outranks. */
 const FROM_INFINITY = 2 ** 31;
+
+const F32: Type = { kind: 'scalar', scalar: 'f32' };
 
 const wordCount = (type: Type): number => componentsOf(type).length;
 
@@ -40,26 +53,34 @@ export class NonFiniteSearch extends DiscardingRewriter {
     return isFloat(type) ? `(${largestBits(result, type)} >= ${INFINITY_BITS})` : 'true';
   }
 
+  /** Statements that keep the operation if it is the first whose `made` is worse than its `given`. */
+  #kept(operation: Operation, values: string[]): string {
+    this.pendingChecks++;
+    const words = [`${this.#operations.push(operation) - 1}u`, 'rank', ...values];
+    return `$ticks = min($ticks + 1u, ${FROM_INFINITY - 2}u);
+  let rank = $ticks + select(0u, ${FROM_INFINITY}u, given == ${INFINITY_BITS});
+  if ((made >= ${INFINITY_BITS}) & (made > given) & (given <= ${INFINITY_BITS}) & (rank < $pending.rank)) {
+    $pending.rank = rank;
+    ${words.map((value, index) => `$pending.data[${index}] = ${value};`).join(' ')}
+  }`;
+  }
+
   /** A function that does the operation, as `print` writes it, and checks it. */
   #checked(
     operation: Operation,
     print: (operands: string[]) => string,
     acrossSubgroup = false,
   ): string {
-    this.pendingChecks++;
-    const slot = this.#operations.push(operation) - 1;
     const names = operation.operands.map((_, index) => `$x${index}`);
     const types = operation.operands.map(({ type }) => type);
     const floats = floatsOf('$result', operation.result);
     const own = types
       .map((type, index) => largestBits(names[index], type))
       .reduce((a, b) => `max(${a}, ${b})`);
-    const words = [
-      `${slot}u`,
-      'rank',
+    const kept = this.#kept(operation, [
       ...toWords(floats.value, componentsOf(floats.type)),
       ...types.flatMap((type, index) => toWords(names[index], componentsOf(type))),
-    ];
+    ]);
     const name = this.uniqueName('operation');
     const parameters = types.map((type, index) => `${names[index]}: ${typeText(type)}`);
     const lenient = acrossSubgroup ? '@diagnostic(off, subgroup_uniformity) ' : '';
@@ -69,15 +90,39 @@ export class NonFiniteSearch extends DiscardingRewriter {
   let $result = ${print(names)};
   let given = ${acrossSubgroup ? `subgroupMax(${own})` : own};
   let made = ${largestBits(floats.value, floats.type)};
-  $ticks = min($ticks + 1u, ${FROM_INFINITY - 2}u);
-  let rank = $ticks + select(0u, ${FROM_INFINITY}u, given == ${INFINITY_BITS});
-  if ((made >= ${INFINITY_BITS}) & (made > given) & (given <= ${INFINITY_BITS}) & (rank < $pending.rank)) {
-    $pending.rank = rank;
-    ${words.map((value, index) => `$pending.data[${index}] = ${value};`).join(' ')}
-  }
+  ${kept}
   return $result;
 }`,
     );
+  }
+
+  /** A stored matrix is held against all that went into the subgroup's matrices: `$fed`. */
+  #afterMatrix(access: MatrixAccess, array: Place): string {
+    if (!holdsFloats(access)) return '';
+    if (!access.writes) return scanMatrix(access, array, '$fed') ?? '';
+    return `var made = 0u; ${scanMatrix(access, array, 'made') ?? ''}
+  var given: u32;
+  @diagnostic(off, subgroup_uniformity) { given = subgroupMax($fed); }
+  ${this.#kept({ range: access.node, result: F32, operands: [] }, ['made'])}`;
+  }
+
+  protected override callBuiltin(node: FunctionCallExpression, name: string): string {
+    const access = this.matrixAccess(node, name);
+    if (!access) return super.callBuiltin(node, name);
+    const array = this.place(node.arguments[0]);
+    return this.callMatrix(access, array, (inner) => this.#afterMatrix(access, inner));
+  }
+
+  protected override expression(node: ExpressionElem, parent?: Parent): string {
+    const text = super.expression(node, parent);
+    const type = this.program.typeOf(node);
+    const feedsMatrix =
+      parent?.kind === 'call-expression' && isSubgroupMatrix(this.program.typeOf(parent));
+    if (!feedsMatrix || type.kind !== 'scalar' || !isFloat(type) || isAbstract(type)) return text;
+    const name = `$feed_${type.scalar}`;
+    const body = `$fed = max($fed, ${largestBits('value', type)}); return value;`;
+    this.helper(name, () => `fn ${name}(value: ${type.scalar}) -> ${type.scalar} { ${body} }`);
+    return `${name}(${text})`;
   }
 
   protected override compute(node: ExpressionElem, parent?: Parent): string {
@@ -127,7 +172,7 @@ export class NonFiniteSearch extends DiscardingRewriter {
     this.helper(
       '$ticks',
       () =>
-        `var<private> $ticks: u32;${this.faultDeclarations(dataWords)}\n${reports.declarations()}`,
+        `var<private> $ticks: u32; var<private> $fed: u32;${this.faultDeclarations(dataWords)}\n${reports.declarations()}`,
     );
     const slot = `2u * $pending.data[0] + u32($pending.rank >= ${FROM_INFINITY}u)`;
     return { end: `if ($pending.rank != ${NONE}) { $report(${slot}, $pending.data); }` };
@@ -153,10 +198,14 @@ export class NonFiniteSearch extends DiscardingRewriter {
     );
     const { invocation, who } = blame(this.kernel, first);
     const fromInfinity = first.data[1] >= FROM_INFINITY;
+    const source = fromInfinity ? 'an infinity that this kernel did not make' : 'finite values';
     return [
       {
         kind: fromInfinity ? 'note' : 'first-non-finite',
-        message: `${written(range)} gives ${made} from ${fromInfinity ? 'an infinity that this kernel did not make' : 'finite values'}: ${[...new Set(list)].join(', ')}, in invocation ${who}.`,
+        message:
+          operands.length > 0
+            ? `${written(range)} gives ${made} from ${source}: ${[...new Set(list)].join(', ')}, in invocation ${who}.`
+            : `The matrix that is stored here holds a magnitude of ${made}, which its arithmetic made from ${source}, in the subgroup of invocation ${who}.`,
         ...this.positionOf(range),
         invocation,
         subject: written(range),

@@ -26,10 +26,16 @@ export class Shadow {
     readonly kernel: Kernel,
   ) {}
 
+  get #invocations(): number {
+    return product(this.kernel.workgroupSize);
+  }
+
   get #needed(): { site: number; local: number; epoch: number; group: number } {
-    const most = Math.max(0, ...[...this.variables.values()].map(({ sites }) => sites.length));
+    const sites = [...this.variables.values()].map((variable) => variable.sites);
+    const most = Math.max(0, ...sites.map(({ length }) => length));
+    const hasSubgroups = sites.flat().some(({ bySubgroup }) => bySubgroup);
     const site = bitsFor(most + 1) + 1;
-    const local = bitsFor(product(this.kernel.workgroupSize));
+    const local = bitsFor(this.#invocations * (hasSubgroups ? 2 : 1));
     const group = this.space === 'storage' ? bitsFor(product(this.kernel.dispatch.workgroups)) : 0;
     const hasEpoch = this.space === 'workgroup' || this.hasBarrier;
     return { site, local, group, epoch: hasEpoch ? Math.max(32 - site - local - group, 2) : 0 };
@@ -78,7 +84,17 @@ export class Shadow {
     const { site, local, epoch } = this.#bits;
     const group =
       this.space === 'storage' ? Math.floor(bits / 2 ** (site + local + epoch)) : ownGroup;
-    return { group, local: Math.floor(bits / 2 ** site) % 2 ** local };
+    return { group, local: (Math.floor(bits / 2 ** site) % 2 ** local) % this.#invocations };
+  }
+
+  /**
+   * Runs `body` in the name of the subgroup. Which invocation touches which element of a matrix is
+   * up to the device, so a subgroup is none of its own invocations: its number follows all theirs.
+   */
+  asSubgroup(body: string): string {
+    const me = `$me_${this.space}`;
+    const actor = `(($leader + ${this.#invocations}u) << ${this.#bits.site}u)`;
+    return `let $own = ${me}; ${me} = ($own & ~${this.masks.local}) | ${actor}; ${body} ${me} = $own;`;
   }
 
   /** Runs `body` with `at` set, if this launch holds the word with that index. */

@@ -11,6 +11,8 @@ export type Touch = 'read' | 'carry' | 'write' | 'publish' | 'observe';
 /** The reads, or the writes, of one variable on one line. */
 export interface Site extends Position {
   touch: Touch;
+  /** For a matrix, which a subgroup loads or stores as one. */
+  bySubgroup: boolean;
   /** Counts from 1 within the variable. */
   number: number;
 }
@@ -31,10 +33,14 @@ export class SharedVariable {
     readonly runtimeLength: number | undefined,
   ) {}
 
-  site(position: Position, touch: Touch): Site {
+  site(position: Position, touch: Touch, bySubgroup = false): Site {
     const { file, line } = position;
-    let site = this.sites.find((it) => it.file === file && it.line === line && it.touch === touch);
-    if (!site) this.sites.push((site = { ...position, touch, number: this.sites.length + 1 }));
+    let site = this.sites.find(
+      (it) =>
+        it.file === file && it.line === line && it.touch === touch && it.bySubgroup === bySubgroup,
+    );
+    if (!site)
+      this.sites.push((site = { ...position, touch, bySubgroup, number: this.sites.length + 1 }));
     return site;
   }
 

@@ -1,11 +1,12 @@
-import type { ExpressionElem } from 'wesl/core';
+import type { ExpressionElem, FunctionCallExpression } from 'wesl/core';
 import { Kernel, product, spaceOf, type Dispatch } from '../rewrite/kernel';
+import { matrixFits } from '../rewrite/matrix-access';
 import { mapIndices, placeText, type Place } from '../rewrite/place';
 import type { Relaunch } from '../rewrite/records';
 import { isAtomicAccess, Rewriter, type Bookends } from '../rewrite/rewriter';
 import type { Store } from '../rewrite/statements';
 import { builtinUse } from '../uses';
-import { boundsCheck, type BoundsCheck } from './bounds';
+import { boundsCheck, matrixCheck, type BoundsCheck } from './bounds';
 import { boundsFinding, type SanitizerFinding } from './findings';
 import { Reports } from './reports';
 
@@ -32,7 +33,7 @@ class StoreChecks extends Rewriter {
       this.helper(
         name,
         () => `fn ${name}(index: ${step.scalar}, count: u32, slot: u32) -> ${step.scalar} {
-  if (u32(index) >= count) { $report(slot, $Data(u32(index))); }
+  if (u32(index) >= count) { $report(slot, $Data(u32(index), 0u)); }
   return index;
 }`,
       );
@@ -44,6 +45,17 @@ class StoreChecks extends Rewriter {
     return super.store({ ...store, place: this.#checked(store.place, store.target) });
   }
 
+  protected override callBuiltin(node: FunctionCallExpression, name: string): string {
+    const access = this.matrixAccess(node, name);
+    if (!access?.writes) return super.callBuiltin(node, name);
+    const [pointer] = node.arguments;
+    return this.callMatrix(access, this.#checked(this.place(pointer), pointer), (array) => {
+      if (!isStorage(array)) return '';
+      const slot = this.#checks.push(matrixCheck(this.program.shader, access, array)) - 1;
+      return `if (!${matrixFits(access)}) { $report(${slot}u, $Data($offset, $stride)); }`;
+    });
+  }
+
   protected override address(place: Place, node: ExpressionElem, builtin = ''): string {
     if (!isStorage(place) || !builtinUse(builtin).writes) return super.address(place, node);
     if (!isAtomicAccess(builtin)) this.reportGap(node, `Where ${builtin} stores is not checked.`);
@@ -51,8 +63,8 @@ class StoreChecks extends Rewriter {
   }
 
   protected override finish(): Bookends {
-    this.#reports = new Reports(this.kernel, this.records, this.#checks.length, 1);
-    this.helper('$report', () => `alias $Data = array<u32, 1>;\n${this.#reports.declarations()}`);
+    this.#reports = new Reports(this.kernel, this.records, this.#checks.length, 2);
+    this.helper('$report', () => `alias $Data = array<u32, 2>;\n${this.#reports.declarations()}`);
     return {};
   }
 

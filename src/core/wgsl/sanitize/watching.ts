@@ -1,8 +1,10 @@
 import type { ExpressionElem, Type } from 'wesl/core';
 import type { Parent } from '../rewrite/expressions';
-import { placeText, placeType, typeTag, typeText } from '../rewrite/place';
+import type { MatrixAccess } from '../rewrite/matrix-access';
+import { placeText, placeType, typeTag, typeText, type Place } from '../rewrite/place';
 import type { Store } from '../rewrite/statements';
 import { floatsOf, isFloat, largestBits, riskyOperands } from './arithmetic';
+import { holdsFloats, scanMatrix } from './matrix-values';
 import { MirroringRewriter } from './mirroring';
 
 /** These pass a NaN or an infinity on, so only their final result needs a look. */
@@ -37,6 +39,13 @@ export abstract class WatchingRewriter extends MirroringRewriter {
     }
     const isPassedOn = passesOn(parent) && isFloat(type);
     return riskyOperands(this.program, node) && !isPassedOn ? this.#watch(text, type) : text;
+  }
+
+  protected override afterMatrix(access: MatrixAccess, array: Place): string {
+    const scan = access.writes && holdsFloats(access) ? scanMatrix(access, array, '$largest') : '';
+    if (scan === undefined)
+      this.reportGap(access.node, 'A matrix of f32 in an array of f16 is not checked for NaN.');
+    return super.afterMatrix(access, array) + (scan ?? '');
   }
 
   protected override store(store: Store): string {

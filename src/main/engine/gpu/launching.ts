@@ -16,14 +16,16 @@ const MAX_READBACK_BYTES = 2 ** 31 - 2 ** 20;
 /** Refuses a launch that needs more than the adapter has, naming the limit or the feature. */
 export async function checkLaunch(launch: Launch, adapter: AdapterDetails): Promise<void> {
   for (const { kernel } of launch.dispatches) {
-    const missing = kernel.features.find((feature) => !adapter.features.includes(feature));
-    if (missing === undefined) continue;
-    const able = (await listAdapters()).filter(({ features }) => features.includes(missing));
+    const lackedBy = ({ features }: AdapterDetails): string[] =>
+      kernel.features.filter((feature) => !features.includes(feature));
+    const missing = lackedBy(adapter);
+    if (missing.length === 0) continue;
+    const able = (await listAdapters()).filter((other) => lackedBy(other).length === 0);
     const remedy =
       able.length > 0
         ? `Use the adapter ${able.map(({ id }) => id).join(' or ')}.`
-        : 'No adapter on this machine has it.';
-    const message = `Stage "${launch.stage}" needs the feature ${missing}, which ${adapter.id} lacks. ${remedy}`;
+        : 'No adapter on this machine can run it.';
+    const message = `Stage "${launch.stage}" needs the ${missing.length > 1 ? 'features' : 'feature'} ${missing.join(' and ')}, which ${adapter.id} lacks. ${remedy}`;
     const position = locate(kernel.shader, Math.max(0, kernel.shader.text.search(/\benable\b/)));
     throw new KernelscopeError({ kind: 'device', message, stage: launch.stage, ...position });
   }
