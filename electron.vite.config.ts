@@ -1,13 +1,14 @@
 import vue from '@vitejs/plugin-vue';
 import { defineConfig } from 'electron-vite';
 import { sourcePlugins } from './scripts/build/plugins.ts';
+import { quickStart } from './scripts/build/quick-start.ts';
 
 // The notices of the packages that are bundled.
 const license = { fileName: 'licenses.md' };
 
 export default defineConfig(({ mode }) => {
   const main = {
-    plugins: sourcePlugins(),
+    plugins: [...sourcePlugins(), quickStart()],
     build: {
       target: 'node20',
       license,

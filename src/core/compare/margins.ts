@@ -1,6 +1,6 @@
 import { MIN_LINE_VALUES } from './rules';
 import type { KeptScales } from './scanner';
-import { emptyMargin, meansOf, type Margin, type Survey } from './survey';
+import { addInto, emptyMargin, meansOf, type Margin, type Survey } from './survey';
 import type { Block } from './tiles';
 import { ratio, type Mismatches } from './totals';
 
@@ -15,18 +15,15 @@ export interface TileSummary {
   needsScale: boolean;
 }
 
-function addInto(sums: Float64Array, part: Float64Array, offset = 0): void {
-  for (let at = 0; at < part.length; at++) sums[offset + at] += part[at];
-}
-
 /** Joins the surveys of tiles, given in order, into what is known of whole lines and columns. */
 export class Margins {
   readonly tiles: TileSummary[] = [];
   worstLine = { line: 0, ratio: 0 };
   /** How far the sum of |ref| is from 1, in the line where it is furthest. */
   distanceFromOne = 0;
-  readonly #lineMeans: Float64Array | undefined;
-  readonly #columns: Margin | undefined;
+  #lineMeans: Float64Array | undefined;
+  readonly #keepsColumns: boolean;
+  #columns: Margin | undefined;
   #columnMeans: Float64Array | undefined;
   /** The tiles so far of the lines that are being summed. */
   readonly #band: { tile: Block; mismatches: Mismatches; neededScales: Float64Array }[] = [];
@@ -39,11 +36,14 @@ export class Margins {
     const keeps = (axis: 'lines' | 'columns', across: 'lines' | 'columns'): boolean =>
       whole[axis] <= MAX_KEPT_MEANS || firstTile[across] < whole[across];
     if (keeps('lines', 'columns')) this.#lineMeans = new Float64Array(whole.lines);
-    if (whole.lines > 1 && keeps('columns', 'lines')) this.#columns = emptyMargin(whole.columns);
+    this.#keepsColumns = keeps('columns', 'lines');
   }
 
   add({ tile, lines, columns, mismatches }: Survey): void {
-    if (this.#columns && columns) {
+    if (this.#keepsColumns && columns && !this.#columns && tile.columns === this.whole.columns) {
+      this.#columns = columns;
+    } else if (this.#keepsColumns && columns) {
+      this.#columns ??= emptyMargin(this.whole.columns);
       addInto(this.#columns.weights, columns.weights, tile.column);
       addInto(this.#columns.live, columns.live, tile.column);
     }
@@ -57,6 +57,7 @@ export class Margins {
 
   scales(tile: Block, isRelative: boolean): KeptScales {
     this.#columnMeans ??= this.#columns && meansOf(this.#columns);
+    this.#columns = undefined;
     return {
       tile,
       isRelative,
@@ -66,6 +67,11 @@ export class Margins {
           ? null
           : this.#columnMeans?.slice(tile.column, tile.column + tile.columns),
     };
+  }
+
+  /** Drops the means if one tile can give them again, so that a dump's many rows keep little. */
+  shed(): void {
+    if (this.tiles.length === 1) this.#lineMeans = this.#columns = this.#columnMeans = undefined;
   }
 
   #settleLines(band: Block, sums: Survey['lines']): void {

@@ -2,7 +2,7 @@ import type { Tensor } from '../tensor/tensor';
 import { Chunk, type Scales } from './chunk';
 import type { Pair } from './pair';
 import type { Rules } from './rules';
-import { SimdPass, suitsSimd } from './simd';
+import { BATCH_ELEMENTS, SimdPass, suitsSimd } from './simd';
 import { emptySurvey, meansOf, surveyChunk, tallyMismatches, type Survey } from './survey';
 import { TileReader, type Readers } from './tile-reader';
 import { chunksOf, type Block } from './tiles';
@@ -46,7 +46,7 @@ export class Scanner {
 
   async outliers(kept: KeptScales): Promise<Outliers> {
     const { job } = this;
-    const scales = await this.#complete(kept);
+    const scales = await this.complete(kept);
     const found = { mismatches: noMismatches(), neededRelative: 0 };
     const hasTwoRules =
       job.rules.scoped && (job.rules.closeness.length > 0 || job.rules.ulp !== null);
@@ -61,8 +61,7 @@ export class Scanner {
   }
 
   /** Goes through parts of a tile with every rule applied. Each chunk replaces the last. */
-  async *judged(kept: KeptScales, parts: Block[]): AsyncGenerator<Chunk> {
-    const scales = await this.#complete(kept);
+  async *judged(scales: Scales, parts: Block[]): AsyncGenerator<Chunk> {
     for (const part of parts) {
       for await (const chunk of this.#chunks(part)) {
         chunk.markOutliers(scales);
@@ -77,20 +76,22 @@ export class Scanner {
     const open = (side: Tensor) => TileReader.open(side, tile, whole);
     const readers: Readers = [await open(pair.got), await open(pair.ref)];
     if (pair.magnitude) readers.push(await open(pair.magnitude));
-    for (const block of chunksOf(tile)) {
+    for (const batch of simd ? chunksOf(tile, BATCH_ELEMENTS) : [tile]) {
       this.signal?.throwIfAborted();
-      const rest = simd ? await simd.scan(block, readers[0], readers[1]) : block;
-      if (!rest) continue;
-      const length = block.lines * block.columns;
-      if (!this.#chunk || this.#chunk.capacity < length)
-        this.#chunk = new Chunk(pair, rules, whole, length);
-      await this.#chunk.load(rest, readers);
-      yield this.#chunk;
+      const rest = simd ? await simd.scan(batch, readers[0], readers[1]) : batch;
+      for (const block of rest ? chunksOf(rest) : []) {
+        this.signal?.throwIfAborted();
+        const length = block.lines * block.columns;
+        if (!this.#chunk || this.#chunk.capacity < length)
+          this.#chunk = new Chunk(pair, rules, whole, length);
+        await this.#chunk.load(block, readers);
+        yield this.#chunk;
+      }
     }
     for (const reader of readers) reader?.close();
   }
 
-  async #complete(kept: KeptScales): Promise<Scales> {
+  async complete(kept: KeptScales): Promise<Scales> {
     if (kept.lines && kept.columns !== undefined) {
       return { ...kept, lines: kept.lines, columns: kept.columns };
     }

@@ -16,6 +16,10 @@ export const emptyMargin = (length: number): Margin => ({
   live: new Float64Array(length),
 });
 
+export function addInto(sums: Float64Array, part: Float64Array | Float32Array, offset = 0): void {
+  for (let at = 0; at < part.length; at++) sums[offset + at] += part[at];
+}
+
 export function meansOf({ weights, live }: Margin): Float64Array {
   const means = new Float64Array(weights.length);
   for (let at = 0; at < means.length; at++) {

@@ -20,6 +20,8 @@ const TILE_COLUMNS = 1 << 14;
 const FEW_LINES = 512;
 /** Makes the reads of a tile long both along its lines and down its columns. */
 const SQUARE_LINES = 2048;
+/** For long reads down the columns, with lines that are still worth a SIMD loop. */
+const TALL_LINES = 8192;
 
 export function wholeBlock(shape: readonly number[]): Block {
   const count = elementCount(shape);
@@ -54,7 +56,7 @@ function tileLines(whole: Block, sides: Tensor[]): number | undefined {
   const turned = sides.filter(isColumnMajor);
   // With more axes, neighbouring lines lie far apart, and only all of them fill a read.
   if (turned.some(({ shape }) => squeeze(shape).length > 2)) return MAX_TILE_LINES;
-  if (turned.length > 0) return SQUARE_LINES;
+  if (turned.length > 0) return turned.length === sides.length ? TALL_LINES : SQUARE_LINES;
   // A compressed source is quick only from front to back.
   if (sides.some(({ source }) => !source.bytes && !source.region)) return undefined;
   if (whole.columns <= TILE_COLUMNS) return undefined;
@@ -68,9 +70,9 @@ export function tilesOf(whole: Block, sides: Tensor[]): Block[] {
   return divide(whole, Math.floor(TILE_ELEMENTS / columns), columns);
 }
 
-export function chunksOf(block: Block): Block[] {
-  const columns = Math.min(block.columns, CHUNK_ELEMENTS);
-  return divide(block, Math.floor(CHUNK_ELEMENTS / columns), columns);
+export function chunksOf(block: Block, elements = CHUNK_ELEMENTS): Block[] {
+  const columns = Math.min(block.columns, elements);
+  return divide(block, Math.floor(elements / columns), columns);
 }
 
 /** The unbroken ranges of C order that make up a block, each with its place in the block. */

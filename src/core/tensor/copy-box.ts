@@ -26,24 +26,29 @@ const CELL_ARRAYS: Partial<Record<number, ArrayKind<Cells>>> = {
 };
 
 /** Eight lines at once, so that each visit to a far part of the source brings eight cells. */
-function turnEight(
+function turnLines(
   source: Cells,
-  from: number,
+  start: number,
   fromStep: number,
   target: Cells,
-  to: number,
+  corner: number,
   toStep: number,
   count: number,
+  lines: number,
 ): void {
-  for (const end = to + count; to < end; to++, from += fromStep) {
-    target[to] = source[from];
-    target[to + toStep] = source[from + 1];
-    target[to + 2 * toStep] = source[from + 2];
-    target[to + 3 * toStep] = source[from + 3];
-    target[to + 4 * toStep] = source[from + 4];
-    target[to + 5 * toStep] = source[from + 5];
-    target[to + 6 * toStep] = source[from + 6];
-    target[to + 7 * toStep] = source[from + 7];
+  for (let line = 0; line < lines; line += 8) {
+    let from = start + line;
+    let to = corner + line * toStep;
+    for (const end = to + count; to < end; to++, from += fromStep) {
+      target[to] = source[from];
+      target[to + toStep] = source[from + 1];
+      target[to + 2 * toStep] = source[from + 2];
+      target[to + 3 * toStep] = source[from + 3];
+      target[to + 4 * toStep] = source[from + 4];
+      target[to + 5 * toStep] = source[from + 5];
+      target[to + 6 * toStep] = source[from + 6];
+      target[to + 7 * toStep] = source[from + 7];
+    }
   }
 }
 
@@ -69,9 +74,7 @@ function transpose(
   for (let first = 0; first < line.size; first += TURN_TILE) {
     const count = Math.min(TURN_TILE, line.size - first);
     const [from, to] = [cells(origin.from) + first * fromStep, cells(origin.to) + first];
-    for (let at = 0; at < lines; at += 8) {
-      turnEight(sourceCells, from + at, fromStep, targetCells, to + at * toStep, toStep, count);
-    }
+    turnLines(sourceCells, from, fromStep, targetCells, to, toStep, count, lines);
   }
   return lines;
 }

@@ -1,13 +1,12 @@
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
-// Not named `require`: the bundler declares that in any chunk that calls it.
-const load = createRequire(import.meta.url);
+/** This file lies three folders deep, both as a source and as a chunk that the entries share. */
+export const PACKAGE_ROOT = resolve(fileURLToPath(import.meta.url), '../../../..');
 
-/** The package refers to itself by name, which works from the sources and from any bundle. */
-export const PACKAGE_ROOT = dirname(load.resolve('kernelscope/package.json'));
-
-export const { version: VERSION } = load('kernelscope/package.json') as { version: string };
+const manifest = readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8');
+export const { version: VERSION } = JSON.parse(manifest) as { version: string };
 
 /** The built file of an entry in `electron.vite.config.ts`. */
 export const entryPath = (name: string): string => join(PACKAGE_ROOT, 'out', 'main', `${name}.js`);

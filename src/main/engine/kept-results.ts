@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Pair } from '../../core/compare/pair';
 import { InputError } from '../../core/errors';
@@ -26,7 +25,8 @@ export class KeptResults {
 
   /** `pairs` is indexed like the rows. A row that compares no tensors has none. */
   keep(pairs: KeptRun['pairs'], inputs: RunInputs = { files: [] }): string {
-    const runId = randomUUID();
+    // It must differ between engines, but is no secret, and `node:crypto` is slow to load.
+    const runId = Math.random().toString(36).slice(2);
     this.#runs.set(runId, { pairs, inputs });
     return runId;
   }

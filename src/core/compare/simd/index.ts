@@ -2,14 +2,16 @@ import { DTYPES, type Dtype } from '../../dtypes';
 import type { Scales } from '../chunk';
 import { ELEMENT_FACTOR } from '../rules';
 import type { Job, Outliers } from '../scanner';
-import type { Survey } from '../survey';
+import { addInto, type Survey } from '../survey';
 import type { TileReader } from '../tile-reader';
-import { CHUNK_ELEMENTS, MAX_TILE_LINES, runsOf, TILE_ELEMENTS, type Block } from '../tiles';
+import { MAX_TILE_LINES, runsOf, TILE_ELEMENTS, type Block } from '../tiles';
 import { addMismatches, addTotals, emptyTotals, type Mismatches } from '../totals';
 import { EXTREMES, instantiate, SUMS, type Setting } from './instance';
 
 /** Below this, starting WebAssembly costs more than it saves. */
-const MIN_ELEMENTS = 1 << 13;
+const MIN_ELEMENTS = 1 << 10;
+/** With fewer and longer reads, V8 spends no time on optimising the code around them. */
+export const BATCH_ELEMENTS = 1 << 18;
 
 /** The gap lets a vector overrun an area, and keeps areas out of each other's cache sets. */
 const GAP_BYTES = 1088;
@@ -17,10 +19,10 @@ let memoryBytes = 0;
 const area = (bytes: number): number => (memoryBytes += bytes + GAP_BYTES) - bytes;
 
 const AREAS = {
-  got: area(4 * CHUNK_ELEMENTS),
-  ref: area(4 * CHUNK_ELEMENTS),
-  halves: area(2 * CHUNK_ELEMENTS),
-  flags: area(4 * CHUNK_ELEMENTS),
+  got: area(4 * BATCH_ELEMENTS),
+  ref: area(4 * BATCH_ELEMENTS),
+  halves: area(2 * BATCH_ELEMENTS),
+  flags: area(4 * BATCH_ELEMENTS),
   lines: area(32 * MAX_TILE_LINES),
   columns: area(4 * TILE_ELEMENTS),
   columnZeros: area(4 * TILE_ELEMENTS),
@@ -87,7 +89,7 @@ export class SimdPass {
         block.lines,
         block.columns,
         block.line * whole.columns + block.column,
-        AREAS.lines + line * (this.#scales ? 8 : 32),
+        AREAS.lines + 8 * line,
         hasColumns ? AREAS.columns + 4 * column : 0,
         hasColumns ? AREAS.columnZeros + 4 * column : 0,
       );
@@ -116,18 +118,15 @@ export class SimdPass {
     if (part.sum.nonFinite > 0) part.firstNonFinite = wasm.firstNonFinite.value;
     addTotals(totals, part);
 
-    const sums = new Float64Array(this.#memory, AREAS.lines, 4 * tile.lines);
-    for (let line = 0; line < tile.lines; line++) {
-      lines.live[line] += sums[4 * line];
-      lines.weights[line] += sums[4 * line + 1];
-      lines.excesses[line] += sums[4 * line + 2];
-      lines.neededScales[line] = Math.max(lines.neededScales[line], sums[4 * line + 3]);
-    }
-    const weights = new Float32Array(this.#memory, AREAS.columns, tile.columns);
-    const zeros = new Int32Array(this.#memory, AREAS.columnZeros, tile.columns);
-    for (let column = 0; columns && column < tile.columns; column++) {
-      columns.weights[column] += weights[column];
-      columns.live[column] += tile.lines - zeros[column];
+    const perLine = (part: number): Float64Array =>
+      new Float64Array(this.#memory, AREAS.lines + 8 * part * tile.lines, tile.lines);
+    addInto(lines.live, perLine(0));
+    addInto(lines.weights, perLine(1));
+    addInto(lines.excesses, perLine(2));
+    raiseTo(lines.neededScales, perLine(3));
+    if (columns) {
+      addInto(columns.weights, new Float32Array(this.#memory, AREAS.columns, tile.columns));
+      addRest(columns.live, tile.lines, new Int32Array(this.#memory, AREAS.columnZeros));
     }
     this.#finish(mismatches);
   }
@@ -163,6 +162,7 @@ export class SimdPass {
       ulpUnit: 2 ** (mantissaBits - 23),
       linePitch: whole.columns,
       flags: AREAS.flags,
+      sumsPitch: 8 * this.#tile.lines,
     };
     for (const [name, value] of Object.entries(settings)) this.#wasm[name as Setting].value = value;
     for (const name of [...SUMS, ...EXTREMES]) this.#wasm[name].value = 0;
@@ -191,6 +191,15 @@ export class SimdPass {
       await side.readValues(block, new Float32Array(this.#memory, address, length));
     }
   }
+}
+
+// Loops stand alone, or V8 would compile all of their caller to speed them up.
+function raiseTo(maxima: Float64Array, part: Float64Array): void {
+  for (let at = 0; at < maxima.length; at++) maxima[at] = Math.max(maxima[at], part[at]);
+}
+
+function addRest(sums: Float64Array, whole: number, parts: Int32Array): void {
+  for (let at = 0; at < sums.length; at++) sums[at] += whole - parts[at];
 }
 
 function hasMarks(marks: Uint8Array | undefined, start: number, count: number): boolean {

@@ -12,6 +12,7 @@ export type Setting =
   | 'ulpShift'
   | 'ulpUnit'
   | 'linePitch'
+  | 'sumsPitch'
   | 'flags';
 
 export const SUMS = [

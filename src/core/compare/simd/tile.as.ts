@@ -24,6 +24,8 @@ export let ulpUnit: f64 = 1;
 /** The length of the tensor's lines, and the address of a line of zeroed flags. */
 export let linePitch: f64 = 0;
 export let flags: usize = 0;
+/** The bytes from one of a line's sums to its next. */
+export let sumsPitch: usize = 0;
 /* eslint-enable prefer-const */
 
 // Zeroed by the caller, and read when the tile is done.
@@ -145,11 +147,12 @@ function surveyLine(
     largestErrorAt = flat + f64(at / 4);
   }
   addTo(lineSums, lineLive);
-  addTo(lineSums + 8, line.refSum);
-  addTo(lineSums + 16, line.excessSum);
+  addTo(lineSums + sumsPitch, line.refSum);
+  addTo(lineSums + 2 * sumsPitch, line.excessSum);
   if (line.shortfall > 0) {
     const needed = f64(line.shortfall) / f64(slope * SLOPE_MARGIN);
-    store<f64>(lineSums + 24, max(load<f64>(lineSums + 24), needed));
+    const address = lineSums + 3 * sumsPitch;
+    store<f64>(address, max(load<f64>(address), needed));
   }
 
   const mayBeDistant = atol >= 0 && line.maxBitGap > 0;
@@ -175,7 +178,7 @@ function judgeLine(got: usize, ref: usize, columns: i32, flat: f64, mean: f32, m
 
 /**
  * Does one pass over lines that lie end to end, and gives how many it did before it declined one.
- * In the first pass `lineData` has four f64 sums per line, and columns have f32 weights and i32
+ * In the first pass `lineData` has four arrays of f64 sums, and columns have f32 weights and i32
  * counts of zeros. In the second, lines have an f64 mean and columns an f32 mean. 0 means none.
  */
 export function scan(
@@ -198,7 +201,7 @@ export function scan(
     v128.store(ref + bytes, i32x4.splat(0));
     const isDone = isSecondPass
       ? judgeLine(got, ref, columns, flat, f32(load<f64>(lineData + done * 8)), columnData)
-      : surveyLine(got, ref, columns, flat, lineData + done * 32, columnData, columnZeros);
+      : surveyLine(got, ref, columns, flat, lineData + done * 8, columnData, columnZeros);
     v128.store(got + bytes, nextGot);
     v128.store(ref + bytes, nextRef);
     if (!isDone) {
