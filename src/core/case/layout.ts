@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { DTYPES, type Dtype } from '../dtypes';
 import { fileName, InputError } from '../errors';
@@ -31,8 +32,15 @@ export interface Layout {
 
 export type Header = ReadonlyMap<string, number>;
 
-export const readLayout = (file: string, text: string): Layout =>
-  readDocument(file, text, layoutSchema);
+/** Every edit of a kernel reads its case's layouts again. */
+const layouts = new LRUCache<string, Layout>({ max: 32 });
+
+export function readLayout(file: string, text: string): Layout {
+  const key = JSON.stringify([file, text]);
+  const layout = layouts.get(key) ?? readDocument(file, text, layoutSchema);
+  layouts.set(key, layout);
+  return layout;
+}
 
 export const describeHeader = (header: Header): string =>
   [...header].map(([name, value]) => `${name} = ${Number(value.toPrecision(10))}`).join(', ');

@@ -27,6 +27,7 @@ function layOutReads({ batches }: Plan): { reads: Read[]; sizes: number[] } {
   return { reads, sizes };
 }
 
+/** The results are views of mapped buffers, and hold until `gpu.spares` is next used. */
 export async function executePlan(
   gpu: Gpu,
   plan: Plan,
@@ -36,7 +37,7 @@ export async function executePlan(
   const { reads, sizes } = layOutReads(plan);
   const owned: GPUBuffer[] = [];
   const create = (size: number, usage: number): GPUBuffer =>
-    owned[owned.push(device.createBuffer({ size, usage })) - 1];
+    owned[owned.push(gpu.spares.take(size, usage)) - 1];
   let [finished, reported] = [0, 0];
   const progress = setInterval(() => {
     if (finished > reported) reportFinished((reported = finished));
@@ -78,13 +79,11 @@ export async function executePlan(
         ({ staging, offset, size }) => new Uint8Array(mapped[staging], offset, size),
       );
       return reads.map(({ twin }, index) =>
-        twin !== undefined && Buffer.compare(views[twin], views[index]) === 0
-          ? null
-          : views[index].slice(),
+        twin !== undefined && Buffer.compare(views[twin], views[index]) === 0 ? null : views[index],
       );
     });
   } finally {
     clearInterval(progress);
-    for (const buffer of owned) buffer.destroy();
+    gpu.spares.give(owned);
   }
 }

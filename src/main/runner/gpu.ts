@@ -2,6 +2,7 @@ import { create, globals } from 'webgpu';
 import { KernelscopeError } from '../../core/errors';
 import type { AdapterDetails } from '../../core/protocol/run';
 import type { CompileMessage, PipelineSpec } from '../../core/protocol/runner';
+import { Spares } from './spares';
 import { waitingQuietly } from './waiting';
 
 Object.assign(globalThis, globals);
@@ -79,10 +80,12 @@ const headline = (message: string): string =>
 export class Gpu {
   readonly residents = new Map<string, GPUBuffer>();
   readonly pipelines = new Map<string, Pipeline>();
+  readonly spares: Spares;
   readonly #patterns = new Map<number, GPUBuffer>();
   #loss?: string;
 
   constructor(readonly device: GPUDevice) {
+    this.spares = new Spares(device);
     void device.lost.then(({ message }) => (this.#loss = message));
   }
 

@@ -26,8 +26,12 @@ const api: RunnerApi = {
     gpu().release(keys);
     return Promise.resolve();
   },
-  execute: (plan) =>
-    executePlan(gpu(), plan, (count) => void engine.finishedBatches.asEvent(count)),
+  async execute(plan) {
+    const reads = await executePlan(gpu(), plan, (n) => void engine.finishedBatches.asEvent(n));
+    // Once the reply has gone out.
+    setImmediate(() => replies.write('', () => gpu().spares.trim()));
+    return reads;
+  },
   time: (plan) => timePlan(gpu(), plan, (count) => void engine.finishedBatches.asEvent(count)),
 };
 
