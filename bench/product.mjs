@@ -30,13 +30,13 @@ function npy(name, values) {
 }
 
 const writeCase = (name, spec) =>
-  write(`${name}.case.yaml`, JSON.stringify({ version: 1, ...spec }));
+  write(`${name}.case.yaml`, JSON.stringify({ version: 1, params: { IDLE: 0 }, ...spec }));
 
 const stage = (name, x, y, count, ref) => ({
   name,
   shader: 'k.wgsl',
   bind: { x, y },
-  workgroups: [count / 256],
+  workgroups: [`${count / 256} + IDLE`],
   expect: { [y]: { ref } },
 });
 
@@ -98,6 +98,10 @@ async function features(count) {
     'library: diff, with diagnosis': await call('fail', () => diff(scaled, want)),
     'library: edit to pass': await call('pass', () =>
       runCase(path, { adapter, texts: edited('+ 1') }),
+    ),
+    // An idle workgroup more makes a new launch: poison, run, readback and compare, but no compiling.
+    'library: launch to pass': await call('pass', () =>
+      runCase(path, { adapter, set: { IDLE: ++serial } }),
     ),
     'library: edit to diagnosis': await call('fail', () =>
       runCase(path, { adapter, texts: edited('* 2') }),
