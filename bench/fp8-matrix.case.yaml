@@ -55,3 +55,11 @@ stages:
           workgroups: [ceil(OUT / 8)]
       residual: { <<: *row, when: FORM == 'residual', ref: { <<: *readable, defines: { SWIGLU: false } } }
       swiglu: { <<: *row, when: SWIGLU, ref: { <<: *readable, defines: { RESIDUAL: false } } }
+
+waive:
+  - kind: mutant
+    file: ../shaders/fp8/tuned/gemm-matrix.wgsl
+    in: main
+    replace: step < row_blocks()
+    with: step <= row_blocks()
+    reason: A step past the end of k has scales of 0.
