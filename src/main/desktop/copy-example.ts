@@ -4,7 +4,8 @@ import { basename, dirname, join, relative } from 'node:path';
 import { InputError } from '../../core/errors';
 import type { CopyRequest } from '../../core/protocol/desktop';
 import { PACKAGE_ROOT } from '../engine/installation';
-import { describePath, isShipped, realPath } from './paths';
+import { realPath } from '../engine/real-path';
+import { describePath, isShipped } from './paths';
 import { saveText } from './text-files';
 
 function unusedFolder(parent: string, name: string): string {

@@ -1,12 +1,13 @@
 import { clipboard, dialog, nativeTheme } from 'electron';
 import { InputError } from '../../core/errors';
 import type { Desktop, PickRequest } from '../../core/protocol/desktop';
+import { realPath } from '../engine/real-path';
 import { copyExample } from './copy-example';
 import type { Drafts } from './drafts';
 import { changedAtMs, type FileWatcher } from './file-watcher';
 import type { MainWindow } from './main-window';
 import { setMenu } from './menu';
-import { describePath, isShipped, realPath } from './paths';
+import { describePath, isShipped } from './paths';
 import type { Permissions } from './permissions';
 import type { Settings } from './settings';
 import { clearKilledSave, readText, saveFile, saveText } from './text-files';

@@ -1,16 +1,9 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { PathEntry } from '../../core/protocol/desktop';
 import { PACKAGE_ROOT } from '../engine/installation';
 import { isInside } from '../engine/is-inside';
-
-/** Where a write would land: links are followed, also above a file that does not exist yet. */
-export function realPath(path: string): string {
-  const absolute = resolve(path);
-  if (existsSync(absolute)) return realpathSync(absolute);
-  const parent = dirname(absolute);
-  return parent === absolute ? absolute : join(realPath(parent), basename(absolute));
-}
+import { realPath } from '../engine/real-path';
 
 const SHIPPED_FOLDERS = ['fixtures', 'shaders'].map((name) => realPath(join(PACKAGE_ROOT, name)));
 

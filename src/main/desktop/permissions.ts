@@ -3,8 +3,9 @@ import { InputError } from '../../core/errors';
 import { plainText } from '../../core/plain-text';
 import { PACKAGE_ROOT } from '../engine/installation';
 import { isInside } from '../engine/is-inside';
+import { realPath } from '../engine/real-path';
 import type { MainWindow } from './main-window';
-import { describePath, realPath } from './paths';
+import { describePath } from './paths';
 import type { Settings } from './settings';
 
 const RECENT_ENTRIES = 12;

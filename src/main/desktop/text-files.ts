@@ -3,7 +3,7 @@ import { constants, existsSync } from 'node:fs';
 import { access, chmod, chown, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../core/errors';
-import { realPath } from './paths';
+import { realPath } from '../engine/real-path';
 
 const MAX_TEXT_BYTES = 16 * 2 ** 20;
 const BOM = '\ufeff';

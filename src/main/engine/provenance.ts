@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, extname, join } from 'node:path';
 import type { InputRecord, ProvenanceApi } from '../../core/protocol/provenance';
@@ -8,6 +8,7 @@ import type { FileSource } from './file-source';
 import { VERSION } from './installation';
 import { isInside } from './is-inside';
 import type { RunInputs } from './kept-results';
+import { realPath } from './real-path';
 
 const MAX_HASHED_BYTES = 2 ** 31;
 const CHUNK_BYTES = 4 << 20;
@@ -29,8 +30,6 @@ function dawnVersion(): string {
   const text = readFileSync(join(folder, 'package.json'), 'utf8');
   return (JSON.parse(text) as { version: string }).version;
 }
-
-const realPath = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
 
 async function inputRecords(
   { casePath, named = [], texts = new Map(), files }: RunInputs,

@@ -1,14 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../../core/errors';
@@ -17,6 +8,7 @@ import type { Watch } from '../../core/inspect/scan';
 import { readBytes } from '../../core/tensor/read';
 import { byteLength, elementCount, type Tensor } from '../../core/tensor/tensor';
 import { onFile } from './file-source';
+import { realPath } from './real-path';
 
 const CHUNK_ELEMENTS = 1 << 22;
 
@@ -24,7 +16,7 @@ const CHUNK_ELEMENTS = 1 << 22;
 export async function writeNpy(path: string, tensor: Tensor, watch: Watch = {}): Promise<void> {
   const code = npyCode(tensor.dtype);
   if (!code) throw new InputError({ file: path, problem: `NumPy has no type for ${tensor.dtype}` });
-  const destination = existsSync(path) ? realpathSync(path) : path;
+  const destination = realPath(path);
   const draft = join(dirname(destination), `.${randomUUID()}.tmp`);
   const descriptor = onFile(path, () => openSync(draft, 'wx'));
   const write = (bytes: Uint8Array): void => onFile(path, () => writeFileSync(descriptor, bytes));

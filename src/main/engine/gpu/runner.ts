@@ -15,6 +15,7 @@ import { Child } from '../../rpc/child';
 import { entryPath } from '../installation';
 import { Interruption } from '../lanes';
 import { Recent } from '../recent';
+import { timerMs } from '../timer';
 import type { Candidate } from './discovery';
 
 const START_TIMEOUT_MS = 30_000;
@@ -22,7 +23,6 @@ const RESIDENT_BUDGET_BYTES = 2 ** 31;
 const UPLOAD_CHUNK_BYTES = 8 << 20;
 /** Work that a newer edit supersedes may finish if it is quick, which keeps the device warm. */
 const SUPERSEDED_GRACE_MS = 300;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface Deadline {
   signal: AbortSignal;
@@ -90,14 +90,11 @@ export class Runner {
   ): Promise<T> {
     signal.throwIfAborted();
     let batch = 0;
-    const timeout = setTimeout(
-      () => {
-        const { message: what, ...where } = describe(batch);
-        const message = `${what} did not finish within ${timeoutSeconds} s, and was stopped. Look for an endless loop, or raise the timeout.`;
-        this.child.kill(new KernelscopeError({ kind: 'timeout', message, ...where }));
-      },
-      Math.min(timeoutSeconds * 1000, MAX_TIMER_MS),
-    );
+    const timeout = setTimeout(() => {
+      const { message: what, ...where } = describe(batch);
+      const message = `${what} did not finish within ${timeoutSeconds} s, and was stopped. Look for an endless loop, or raise the timeout.`;
+      this.child.kill(new KernelscopeError({ kind: 'timeout', message, ...where }));
+    }, timerMs(timeoutSeconds));
     this.events.finishedBatches = (count) => {
       batch = count;
       timeout.refresh();

@@ -9,10 +9,10 @@ import type { Service } from '../context';
 import type { Deadline } from '../gpu/runner';
 import { entryPath } from '../installation';
 import type { TextSnapshot } from '../text-snapshot';
+import { timerMs } from '../timer';
 import type { PlainTensor, WorkerReply, WorkerRequest } from './messages';
 
 const WORKER_HEAP_MB = 4096;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs the TypeScript modules of cases, in a worker that a timeout or Stop can end. */
 export class Modules implements Service {
@@ -106,7 +106,7 @@ export class Modules implements Service {
     const message = `${fileName(file)}${call ? `#${call.exported}` : ''} did not finish within ${timeoutSeconds} s, and was stopped.`;
     const timeout = setTimeout(
       () => stop.abort(new KernelscopeError({ kind: 'timeout', message, file })),
-      Math.min(timeoutSeconds * 1000, MAX_TIMER_MS),
+      timerMs(timeoutSeconds),
     );
     const onAbort = (): void => stop.abort(signal.reason);
     const onExit = (): void =>
