@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { betweenText } from '../../src/core/protocol/beside';
@@ -233,14 +233,17 @@ describe('the command line', () => {
   const beside = (path, ...words) =>
     kernelscope(['beside', path, ...words], { cwd: dirname(path) });
 
-  test('compares with git HEAD, and --identical needs bits that were compared', () => {
-    const path = writeCase(doubling(), DOUBLE);
-    const git = (...words) =>
-      execFileSync('git', ['-C', dirname(path), ...words], { stdio: 'pipe' });
-    expect(beside(path, '--head').stderr).toContain('no version at git HEAD');
+  function commitAll(folder) {
+    const git = (...words) => execFileSync('git', ['-C', folder, ...words], { stdio: 'pipe' });
     git('init');
     git('add', '.');
     git('-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Add');
+  }
+
+  test('compares with git HEAD, and --identical needs bits that were compared', () => {
+    const path = writeCase(doubling(), DOUBLE);
+    expect(beside(path, '--head').stderr).toContain('no version at git HEAD');
+    commitAll(dirname(path));
     expect(beside(path, '--head', '--identical', '--json').json).toMatchObject({
       verdict: 'fail',
       findings: [{ kind: 'vacuous' }],
@@ -252,6 +255,41 @@ describe('the command line', () => {
     // 2.000001 is four steps of 2^-22 above 2.
     expect(stdout).toContain('[0] 0x40000004 ≠ 0x40000000, 4 ULP');
     expect(beside(path, '--head', '--identical').status).toBe(1);
+  });
+
+  test('a kernel at HEAD has its includes as committed, and the other stages do not', async () => {
+    const scaled = (factor) => `fn scaled(x: f32) -> f32 { return ${factor} * x; }`;
+    const [first] = doubling({ stage: { include: ['lib'] } }).stages;
+    const second = { ...first, name: 'again', shader: 'again.wgsl', bind: { y: 'z' } };
+    const stages = [first, { ...second, expect: { z: first.expect.y } }];
+    const kernel = `#include "outer.wgsl"\n${elementwise('y[i] = scaled(x[i]);')}`;
+    const path = writeCase(doubling({ stages, tensors: { z: { shape: ['N'] } } }), {
+      'k.wgsl': kernel,
+      'again.wgsl': kernel,
+      'lib/outer.wgsl': '#include "gone/inner.wgsl"',
+      'lib/gone/inner.wgsl': scaled(2),
+    });
+    const at = (name) => join(dirname(path), name);
+    commitAll(dirname(path));
+    rmSync(at('lib/gone'), { recursive: true });
+    // It hides the committed one, which lies later on the search path.
+    writeFileSync(at('outer.wgsl'), scaled(3));
+    const { json } = beside(path, '--head', '--stage', 'double', '--json');
+    expect(json.a.rows.map(({ verdict }) => verdict)).toEqual(['fail', 'fail']);
+    expect(json.b.rows.map(({ verdict }) => verdict)).toEqual(['pass', 'fail']);
+
+    rmSync(at('outer.wgsl'));
+    writeFileSync(at('lib/outer.wgsl'), scaled(3));
+    const { text, includes } = await engine.committedKernel({ case: path }, at('k.wgsl'));
+    const side = { stage: 'double', shader: at('b.wgsl'), replaces: at('k.wgsl'), includes };
+    const takeOver = (texts) =>
+      engine.takeOver({ case: path, texts: { [side.shader]: text, ...texts } }, side);
+    await expect(takeOver({})).rejects.toThrow('changing what else runs');
+    expect(await takeOver({ [at('again.wgsl')]: DOUBLE['k.wgsl'] })).toEqual({
+      [at('k.wgsl')]: kernel,
+      [at('lib/outer.wgsl')]: '#include "gone/inner.wgsl"',
+      [at('lib/gone/inner.wgsl')]: scaled(2),
+    });
   });
 
   test('takes a fused kernel with its own keys, and fails with either side', () => {

@@ -14,7 +14,9 @@ import type { TensorSpec } from './schema/tensor';
 import type { StageDefinition } from './stage';
 
 /** What an arm, a rival or a request changes. The case file can spell all but the last three keys. */
-export type Change = Placed<ChangeSpec & Pick<Variant, 'sources' | 'standIns' | 'swap'>>;
+export type Change = Placed<
+  ChangeSpec & Pick<Variant, 'sources' | 'standIns' | 'ownIncludes' | 'swap'>
+>;
 
 export function changedTensors(
   { spec, root }: Loaded,
@@ -37,10 +39,12 @@ export function changedTensors(
   return tensors;
 }
 
-export function changedTexts(
-  loaded: Loaded,
-  changes: readonly Change[],
-): Pick<CaseHost, 'readText' | 'resolve'> {
+export interface KernelTexts extends Pick<CaseHost, 'resolve'> {
+  /** A file as that kernel finds it. */
+  readText: (path: string, kernel?: string) => string | undefined;
+}
+
+export function changedTexts(loaded: Loaded, changes: readonly Change[]): KernelTexts {
   const standIns = new Map(changes.flatMap(({ value }) => Object.entries(value.standIns ?? {})));
   const standIn = (path: string): string => standIns.get(path) ?? path;
   const texts = new Map<string, string>();
@@ -62,7 +66,12 @@ export function changedTexts(
       texts.set(path, parts.join(edit.with));
     }
   }
-  return { readText: read, resolve: (...parts) => standIn(loaded.host.resolve(...parts)) };
+  const own = new Map(changes.flatMap(({ value }) => Object.entries(value.ownIncludes ?? {})));
+  const readText: KernelTexts['readText'] = (path, kernel = '') => {
+    const text = own.get(kernel)?.[path];
+    return text === undefined ? read(path) : (text ?? undefined);
+  };
+  return { readText, resolve: (...parts) => standIn(loaded.host.resolve(...parts)) };
 }
 
 const inline = (value: unknown): string =>

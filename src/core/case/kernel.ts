@@ -8,7 +8,7 @@ import { reflect, type EntryInfo, type Reflection } from '../wgsl/reflect';
 import { splice, type Edit, type Shader } from '../wgsl/shader';
 import { innerScope, numberOrText, type Scope } from './expression';
 import { contentKey, type Kernel } from './graph';
-import type { CaseHost } from './host';
+import type { KernelTexts } from './change';
 import type { Entry, KernelSpec, OfferedNames } from './kernel-spec';
 import { LazyValues } from './params';
 
@@ -49,13 +49,14 @@ interface ReadShader {
 export class Shaders {
   readonly #read = new Map<string, ReadShader>();
 
-  constructor(readonly host: Pick<CaseHost, 'readText' | 'resolve'>) {}
+  constructor(readonly host: KernelTexts) {}
 
   read(file: string, defines: Record<string, string>, includePaths: string[]): ReadShader {
     const request = JSON.stringify([file, defines, includePaths]);
     const known = this.#read.get(request);
     if (known) return known;
-    const { readText, resolve } = this.host;
+    const { resolve } = this.host;
+    const readText = (path: string): string | undefined => this.host.readText(path, file);
     const shader = withLoopLocalZeros(
       preprocess({ file, defines, includePaths, readText, resolve }),
     );

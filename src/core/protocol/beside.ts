@@ -8,6 +8,12 @@ export interface SideB extends StageSwap {
   shader: string;
   /** Set where B is another version of this kernel or include, wherever the case uses that. */
   replaces?: string;
+  /** Beside `replaces`: B's own versions of what it includes, by path. Null hides a file. */
+  includes?: Record<string, string | null>;
+}
+
+export interface CommittedKernel extends Required<Pick<SideB, 'includes'>> {
+  text: string;
 }
 
 export const LAUNCH_KEYS = ['entry', 'defines', 'overrides', 'bind', 'workgroups'] as const;
@@ -17,9 +23,13 @@ export type LaunchKeys = Pick<SideB, (typeof LAUNCH_KEYS)[number]>;
 export const setsLaunchKeys = (side: LaunchKeys): boolean =>
   LAUNCH_KEYS.some((key) => side[key] !== undefined);
 
-export function variantOf({ replaces, shader, ...keys }: SideB): Variant {
+export function variantOf({ replaces, shader, includes, ...keys }: SideB): Variant {
   if (replaces === undefined) return { swap: { ...keys, shader } };
-  return { standIns: { [replaces]: shader }, swap: setsLaunchKeys(keys) ? keys : undefined };
+  return {
+    standIns: { [replaces]: shader },
+    ownIncludes: includes && { [shader]: includes },
+    swap: setsLaunchKeys(keys) ? keys : undefined,
+  };
 }
 
 export const requestOfSide = (request: RunRequest, side: SideB): RunRequest => ({
@@ -59,8 +69,8 @@ export interface BesideApi {
   compareSides(request: RunRequest, side: SideB): Promise<SidesReport>;
   /** The new texts, by path, that make the case run what B ran. */
   takeOver(request: RunRequest, side: SideB): Promise<Record<string, string>>;
-  /** A text file as the last commit of its git repository has it, with LF line ends. */
-  committedText(path: string): Promise<string>;
+  /** A kernel of the case and its includes as their last git commit has them, with LF line ends. */
+  committedKernel(request: RunRequest, kernel: string): Promise<CommittedKernel>;
 }
 
 const ulpText = (ulp: Figure): string =>

@@ -30,6 +30,8 @@ export interface Variant extends Draws {
   sources?: Record<string, string>;
   /** By path, another file to read wherever a kernel under test is, or includes, that one. */
   standIns?: Record<string, string>;
+  /** By kernel, texts that it alone finds at these paths when it includes them. Null: no file. */
+  ownIncludes?: Record<string, Record<string, string | null>>;
   swap?: StageSwap;
 }
 

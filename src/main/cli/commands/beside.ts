@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors';
 import type { SideB, SidesReport } from '../../../core/protocol/beside';
 import { worstVerdict, type Finding, type Result } from '../../../core/protocol/result';
 import type { RunRequest } from '../../../core/protocol/run';
-import { committedText } from '../../engine/beside/committed';
+import { committedKernel } from '../../engine/beside/committed';
 import { compareSides } from '../../engine/beside/compare-sides';
 import type { EngineContext } from '../../engine/context';
 import { Session } from '../../engine/run/session';
@@ -67,8 +67,9 @@ const beside: CommandAction<BesideFlags> = async (context, operands, flags) => {
         problem: '--head needs one kernel',
         remedy: 'Choose it with --pass.',
       });
-    [side.replaces, side.shader] = [files[0], `${files[0]}@HEAD`];
-    request.texts = { [side.shader]: await committedText(files[0]) };
+    const { text, includes } = await committedKernel(request, files[0]);
+    Object.assign(side, { replaces: files[0], shader: `${files[0]}@HEAD`, includes });
+    request.texts = { [side.shader]: text };
   }
 
   const report = await compareSides(context, request, side);

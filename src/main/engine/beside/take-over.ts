@@ -20,14 +20,21 @@ export function takeOver(
       return text.replace(/\r\n?/g, '\n');
     };
     const texts = side.replaces === undefined ? {} : { [side.replaces]: textOf(side.shader) };
-    if (side.replaces !== undefined && !setsLaunchKeys(side)) return texts;
+    const older = Object.entries(side.includes ?? {}).filter(
+      ([file, text]) => (session.host.readText(file)?.replace(/\r\n?/g, '\n') ?? null) !== text,
+    );
+    for (const [file, text] of older) if (text !== null) texts[file] = text;
+    const changesCase = side.replaces === undefined || setsLaunchKeys(side);
+    if (!changesCase && older.length === 0) return texts;
 
     const ranAsB = await session.blueprint();
     const shader = pathFromCase(request.case, side.shader);
-    texts[request.case] = rewriteStages(textOf(request.case), await session.original(), ranAsB, {
-      ...side,
-      shader: side.replaces === undefined ? shader : undefined,
-    });
+    if (changesCase) {
+      texts[request.case] = rewriteStages(textOf(request.case), await session.original(), ranAsB, {
+        ...side,
+        shader: side.replaces === undefined ? shader : undefined,
+      });
+    }
 
     // Launches are keyed by content, so equal keys prove that the new case runs what B ran.
     const edited = { ...request, texts: { ...request.texts, ...texts } };
@@ -38,6 +45,13 @@ export function takeOver(
         .join(),
     );
     if (before === after && rewritten.checks.length >= ranAsB.checks.length) return texts;
+    if (older.length > 0) {
+      throw new InputError({
+        file: older[0][0],
+        problem: "B's version of it cannot be written back without changing what else runs",
+        remedy: 'Restore these files with git.',
+      });
+    }
     throw new InputError({
       file: request.case,
       problem: 'with B written into it, the case would not run and check what B did',

@@ -21,7 +21,7 @@ const documents = new LRUCache<string, CaseDocument>({ max: 32 });
 /** What a variant may change without moving the references. */
 export type KernelVariant = Pick<
   Variant,
-  'defines' | 'overrides' | 'sources' | 'standIns' | 'swap'
+  'defines' | 'overrides' | 'sources' | 'standIns' | 'ownIncludes' | 'swap'
 >;
 
 export const launchesOf = ({ stages }: Blueprint): Launch[] =>
@@ -65,13 +65,13 @@ export class Session {
 
   /** The case as the request asks for it, or with another variant of its kernels. */
   async blueprint(variant: KernelVariant = this.request.variant ?? {}): Promise<Blueprint> {
-    const { defines, overrides, sources, standIns, swap } = variant;
+    const { defines, overrides, sources, standIns, ownIncludes, swap } = variant;
     const original = await this.original();
     if (!(defines ?? overrides ?? sources ?? standIns ?? swap)) return original;
     return this.build(
       [
         {
-          value: { defines, overrides, sources, standIns, swap },
+          value: { defines, overrides, sources, standIns, ownIncludes, swap },
           place: (await this.loaded()).root,
         },
       ],

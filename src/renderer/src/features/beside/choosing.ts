@@ -28,15 +28,15 @@ function kernelChoices({ name: stage, kernels }: StageOutline): Choice[] {
     const pass = kernels.length > 1 ? index : undefined;
     const name = visible(fileName(file));
     const hint = pass === undefined ? undefined : `pass ${pass}`;
-    const version = async (title: string, text: Promise<string>): Promise<void> =>
-      beside.openText({ file, stage, pass, title, text: await text });
-    const own = async (): Promise<string> => (await useDocumentStore().load(file)).text;
+    const version = async (title: string, texts: Promise<{ text: string }>): Promise<void> =>
+      beside.openText({ file, stage, pass, title, ...(await texts) });
+    const own = async () => ({ text: (await useDocumentStore().load(file)).text });
     return [
       { label: `A copy of ${name}`, hint, open: () => version('a copy', own()) },
       {
         label: `${name} at git HEAD`,
         hint,
-        open: () => version('at HEAD', engine.committedText(file)),
+        open: () => version('at HEAD', engine.committedKernel(useRunStore().request(), file)),
       },
       {
         label: `Another file in place of ${name}…`,

@@ -34,7 +34,7 @@ interface Pairing {
   texts?: { first: string; now: string };
 }
 
-export interface OtherVersion extends LaunchKeys {
+export interface OtherVersion extends LaunchKeys, Pick<SideB, 'includes'> {
   /** A kernel or an include of the case. */
   file: string;
   text: string;
