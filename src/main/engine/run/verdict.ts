@@ -1,5 +1,6 @@
 import type { Blueprint } from '../../../core/case/blueprint';
 import type { Pair } from '../../../core/compare/pair';
+import { guessNotes } from '../../../core/init/guess-notes';
 import { isFailure, type Finding, type Result, type Row } from '../../../core/protocol/result';
 import { Runners } from '../gpu/runners';
 import { judgeChallenges, rowNameOf } from './challenges';
@@ -71,6 +72,7 @@ export async function decide(
     ...(await explainRows(judge, judged)),
     ...remarks(judged),
     ...blueprint.skipped,
+    ...guessNotes(session.request.case, session.host.readText(session.request.case) ?? ''),
   ];
   if (blueprint.checks.every(({ info }) => info)) {
     findings.push({
