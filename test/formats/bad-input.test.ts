@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { InputError } from '../../src/core/errors';
 import {
   ggufFile,
@@ -82,6 +82,13 @@ test('an archive that would inflate far beyond its size is refused unread', asyn
   const bomb = zipFile([{ name: 'a.npy', data, size: 700e6 }]);
   bomb.writeUInt16LE(8, bomb.indexOf('PK\x01\x02') + 10);
   await expect(openAs('a.npz', bomb)).rejects.toThrow('like a zip bomb');
+});
+
+test('a pickle with a length past 2⁵³ is refused, and prints nothing', async () => {
+  const warn = vi.spyOn(console, 'warn');
+  const pickle = torch(`\x8e${'\xff'.repeat(8)}`);
+  await expect(openAs('a.pt', pickle)).rejects.toThrow('truncated or damaged');
+  expect(warn).not.toHaveBeenCalled();
 });
 
 test('a list that holds itself is read once', async () => {

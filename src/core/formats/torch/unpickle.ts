@@ -121,6 +121,11 @@ export class PickleReader extends BufferReader {
     super.skip(length);
   }
 
+  /** The parser's own prints a warning past 2⁵³. Such a length is refused when it is used. */
+  override uint64(): number {
+    return this.uint32() + 2 ** 32 * this.uint32();
+  }
+
   /** The parser stops at a very long integer, such as a seed. No size of a tensor is that long. */
   override bytes(length: number): Uint8Array {
     const bytes = super.bytes(length) as Uint8Array;
