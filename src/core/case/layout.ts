@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { DTYPES, type Dtype } from '../dtypes';
 import { fileName, InputError } from '../errors';
+import { valueText } from '../protocol/number-text';
 import type { ByteSource } from '../tensor/byte-source';
 import { readValues } from '../tensor/read';
 import { byteLength, type Tensor } from '../tensor/tensor';
@@ -43,7 +44,7 @@ export function readLayout(file: string, text: string): Layout {
 }
 
 export const describeHeader = (header: Header): string =>
-  [...header].map(([name, value]) => `${name} = ${Number(value.toPrecision(10))}`).join(', ');
+  [...header].map(([name, value]) => `${name} = ${valueText(value)}`).join(', ');
 
 const headerFields = ({ spec }: Layout): [string, Dtype][] => Object.entries(spec.header ?? {});
 

@@ -41,13 +41,13 @@ export function besideText(
     ...sides.map(([side, result]) => `${side}  ${verdictLine(result, nameOf)}`),
     ...(identical ? ['A and B give the same bits.'] : []),
     ...(differs ? ['A and B give different bits.'] : []),
+    ...findings.map(findingText),
   ];
   return [
     rows.length > 0 ? [table] : [],
     ...sides.map(([side, result]) =>
       resultRemarks(result, nameOf).map((line) => `${side}: ${line}`),
     ),
-    findings.map(findingText),
     verdicts,
   ]
     .filter((lines) => lines.length > 0)

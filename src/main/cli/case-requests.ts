@@ -58,6 +58,14 @@ export async function caseRequests(
       remedy: 'To give a case other files, use --tensor NAME=FILE.',
     });
   }
+  const kernel = captures.find((path) => /\.wgsl$/i.test(path));
+  if (kernel !== undefined) {
+    const remedy = 'Name its *.case.yaml, or write one with "kernelscope init".';
+    throw new InputError({ file: kernel, problem: 'it is a kernel, and no case', remedy });
+  }
+  const missing = captures.find((path) => flags.remote === undefined && !existsSync(path));
+  if (missing !== undefined)
+    throw new InputError({ file: missing, problem: 'no such file or folder' });
   const engine = await engineFor(context, flags, runApi);
   const fitted = await engine.fitCaptures(captures.map((path) => resolve(path)));
   return [{ path: fitted.case, request: caseRequest(fitted.case, flags, fitted.variant) }];

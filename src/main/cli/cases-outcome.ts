@@ -27,13 +27,17 @@ function severalText(cases: readonly CaseResult[]): string {
   const passed = cases.filter(({ result }) => result.verdict === 'pass');
   const adapters = new Set(cases.flatMap(({ result }) => result.adapter?.name ?? []));
   const lines = passed.map(({ path, result, outline }) => {
+    if (!outline) return `✓ ${displayPath(path)}`;
     const notes = result.findings.map((finding) => `\n    ${findingText(finding)}`).join('');
     const own = result.rows.filter(({ challenge }) => !challenge);
     const tally = [countOf(own.length, 'row'), ...challengeTally(result.rows)].join(', ');
-    return `✓ ${displayPath(path)}${outline ? `  ${tally}` : ''}${notes}`;
+    return `✓ ${displayPath(path)}  ${tally}${notes}`;
   });
   const troubled = cases.filter((entry) => !passed.includes(entry));
-  const summary = `${passed.length} of ${countOf(cases.length, 'case')} passed${adapters.size > 0 ? ` on ${[...adapters].join(', ')}` : ''}.`;
+  const share = `${passed.length} of ${countOf(cases.length, 'case')}`;
+  const summary = cases.some(({ outline }) => outline)
+    ? `${share} passed${adapters.size > 0 ? ` on ${[...adapters].join(', ')}` : ''}.`
+    : `The files of ${share} are in order. No numbers were checked.`;
   return [
     lines.join('\n'),
     ...troubled.map((entry) => `✕ ${displayPath(entry.path)}\n${caseText(entry)}`),

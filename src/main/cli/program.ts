@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { findingsOf } from '../../core/errors';
+import { findingsOf, InputError } from '../../core/errors';
 import { errorResult } from '../../core/protocol/result';
 import { EngineContext } from '../engine/context';
 import { VERSION } from '../engine/installation';
@@ -30,6 +30,12 @@ function failure(error: unknown): Outcome {
     text: () => findings.map(findingText).join('\n'),
   };
 }
+
+const usageError = ({ message }: CommanderError): InputError =>
+  new InputError({
+    problem: message.replace(/^error: /, '').replace(/\n\((.*)\)$/, '. $1'),
+    remedy: 'See --help.',
+  });
 
 export async function print(outcome: Outcome, asJson: boolean): Promise<void> {
   const text = asJson ? JSON.stringify(outcome.json) : await outcome.text();
@@ -68,7 +74,7 @@ export async function runProgram(words: string[]): Promise<ExitCode> {
     await program.parseAsync(words, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return EXIT_CODES.pass;
-    outcome = failure(error);
+    outcome = failure(error instanceof CommanderError ? usageError(error) : error);
   }
   progress.clear();
   outcome ??= failure(new Error('No command was given.'));

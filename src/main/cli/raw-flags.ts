@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { DTYPE_NAMES, isDtype, type Dtype } from '../../core/dtypes';
 import { InputError } from '../../core/errors';
@@ -36,6 +37,6 @@ export function dtypeFlag(flag: string, text: string): Dtype {
 
 export function openOptions({ raw, shape, offset, layout }: RawFlags): OpenOptions {
   if (raw !== undefined) return { raw: parseRawFormat(dtypeFlag('--raw', raw), shape, offset) };
-  if (shape === undefined && offset === undefined) return { layout };
+  if (shape === undefined && offset === undefined) return { layout: layout && resolve(layout) };
   throw new InputError({ problem: '--shape and --offset need --raw DTYPE' });
 }

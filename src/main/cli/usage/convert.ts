@@ -4,7 +4,7 @@ import { withRawFlags } from '../raw-flags';
 const declare: CommandDeclaration = (define) => {
   withRawFlags(
     define('convert', () => import('../commands/convert'))
-      .description('Write one tensor as a .npy file, decoded and in C order.')
+      .description('write one tensor as a .npy file, decoded and in C order')
       .argument('<source>', 'a file of one tensor, or file#name')
       .argument('<out.npy>', 'the file to write')
       .option('--dtype <dtype>', 'the type to write (default: the same, or f32 if NumPy lacks it)'),

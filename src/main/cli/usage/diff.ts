@@ -17,7 +17,7 @@ const choice = (flags: string, description: string, ...choices: string[]): Optio
 
 const declare: CommandDeclaration = (define) => {
   withRemoteFlag(withReportFlags(withRawFlags(define('diff', () => import('../commands/diff')))))
-    .description('Compare two dumps, with no GPU.')
+    .description('compare two dumps, with no GPU')
     .argument('<got>', 'a file, a folder or file#name')
     .argument('<ref>', 'the same, from the implementation that you trust')
     .option('--map <got=ref>', "pair names, such as 'blk.*=layers.*' (repeatable)", repeated)

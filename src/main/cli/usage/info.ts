@@ -4,7 +4,7 @@ import { withRawFlags } from '../raw-flags';
 const declare: CommandDeclaration = (define) => {
   withRawFlags(
     define('info', () => import('../commands/info'))
-      .description('List the tensors of a file or folder.')
+      .description('list the tensors of a file or folder')
       .argument('<file>', 'a capture, a folder of them, or file#name')
       .option('--stats', 'also read every value: range, mean, and NaN and infinity counts'),
   );

@@ -2,7 +2,7 @@ import type { CommandDeclaration } from '../program';
 
 const declare: CommandDeclaration = (define) => {
   define('open', () => import('../commands/open'))
-    .description('Open the window. With no display, print the same table here.')
+    .description('open the window, or with no display print its table here')
     .argument('[files...]', 'cases, kernels, captures, or two dumps to compare');
 };
 
