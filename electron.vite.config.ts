@@ -32,6 +32,7 @@ export default defineConfig(({ mode }) => {
     preload: { build: { rolldownOptions: { output: { format: 'cjs' as const } } } },
     renderer: {
       plugins: [vue(), ...sourcePlugins()],
+      worker: { plugins: sourcePlugins },
       // The content policy refuses inlined fonts.
       build: { license, minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 5000 },
     },

@@ -1,5 +1,6 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { safetensorsFile } from '../formats/builders';
 import { expect, test } from './app';
 import { npy, ramp, writeFiles } from './project';
 
@@ -127,6 +128,43 @@ test('a shard, or a dump in a subfolder, that is rewritten is compared again', a
   await app.expectVerdict('pass');
   writeFileSync(files['a/deep/w.npy'], npy(ramp(64, (x) => -x)));
   await app.expectVerdict('fail');
+
+  await test.step('so is one in a subfolder that came later', async () => {
+    const later = writeFiles(scratch, {
+      'a/new/er/v.npy': npy(ramp(64)),
+      'b/new/er/v.npy': npy(ramp(64)),
+    });
+    await expect(app.summary).toContainText('1 of 2 rows');
+    await app.settle();
+    writeFileSync(later['a/new/er/v.npy'], npy(ramp(64, (x) => -x)));
+    await expect(app.summary).toContainText('2 of 2 rows');
+  });
+});
+
+test('a table that crosses to the page in parcels is whole, and so is its copy', async ({
+  launch,
+  scratch,
+}) => {
+  const count = 5000;
+  const header = Array.from({ length: count }, (_, at) => [
+    `t${at}`,
+    { dtype: 'F32', shape: [1], data_offsets: [4 * at, 4 * at + 4] },
+  ]);
+  const dump = (last: number) =>
+    safetensorsFile(
+      Object.fromEntries(header),
+      Buffer.from(new Float32Array(count).fill(1).fill(last, -1).buffer),
+    );
+  const files = writeFiles(scratch, { 'got.safetensors': dump(2), 'ref.safetensors': dump(1) });
+  const app = await launch({ files: Object.values(files) });
+  await expect(app.summary).toContainText('First at t4999 · 1 of 5,000 rows');
+  await expect(app.row('t4999')).toHaveAttribute('aria-selected', 'true');
+  await app.command('Copy Table as CSV');
+  await expect(app.page.getByText('Copied the table as CSV.')).toBeVisible();
+  const lines = (await app.electron.evaluate(({ clipboard }) => clipboard.readText())).split('\n');
+  expect(lines.slice(1, -1).map((line) => line.split(',')[0])).toEqual(
+    header.map(([name]) => `"${name}"`),
+  );
 });
 
 test('a long comparison shows its progress and can be cancelled', async ({ launch, scratch }) => {

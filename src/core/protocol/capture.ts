@@ -100,8 +100,7 @@ export interface CapturePreview {
 export interface CaptureApi {
   /** Reads the headers again. Null for a file of no known format. */
   openCapture(capture: CaptureAddress): Promise<CaptureOutline | null>;
-  /** One page of the list. */
-  captureTensors(capture: CaptureAddress, start: number): Promise<ListedTensor[]>;
+  captureTensors(capture: CaptureAddress): Promise<ListedTensor[]>;
   /** For as many tensors from `start` on as take a moment, and at least one. Null: unsupported. */
   captureStats(
     capture: CaptureAddress,

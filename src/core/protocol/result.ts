@@ -143,7 +143,7 @@ export interface Result {
 export const toFigure = (value: number): Figure =>
   Number.isFinite(value) ? value : (String(value) as Figure);
 
-export const isFailure = ({ verdict }: Comparison): boolean =>
+export const isFailure = ({ verdict }: Pick<Comparison, 'verdict'>): boolean =>
   verdict === 'fail' || verdict === 'vacuous';
 
 export const isCause = ({ kind }: Finding): boolean => CAUSE_KINDS.some((cause) => cause === kind);

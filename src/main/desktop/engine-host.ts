@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Progress } from '../../core/protocol/engine';
+import { hasParts } from '../../core/has-parts';
 import { EngineClient } from '../engine/client';
 import { entryPath } from '../engine/installation';
 import { hostsIn } from '../engine/remote/plain-data';
@@ -7,7 +7,6 @@ import type { MainWindow } from './main-window';
 import type { Permissions } from './permissions';
 
 const STOP_PATIENCE_MS = 1500;
-const PROGRESS_PAUSE_MS = 80;
 
 type Method = (...args: unknown[]) => Promise<unknown>;
 
@@ -19,17 +18,14 @@ const NODE =
 /** The engine, in a child that is started again after it dies. */
 export class EngineHost {
   readonly #client: EngineClient;
-  #progressAtMs = -Infinity;
 
   constructor(
     readonly permissions: Permissions,
     window: MainWindow,
   ) {
     this.#client = new EngineClient(
-      { command: NODE, args: [entryPath('cli'), 'serve'] },
-      {
-        progress: (progress) => this.#isWorthShowing(progress) && window.send('progress', progress),
-      },
+      { command: NODE, args: [entryPath('cli'), 'serve', '--window'] },
+      { progress: (progress) => window.send('progress', progress) },
     );
   }
 
@@ -54,13 +50,6 @@ export class EngineHost {
     await this.#client.close();
   }
 
-  /** Thousands of small tensors would otherwise redraw the status bar once each. */
-  #isWorthShowing({ done, total }: Progress): boolean {
-    if (done < total && performance.now() - this.#progressAtMs < PROGRESS_PAUSE_MS) return false;
-    this.#progressAtMs = performance.now();
-    return true;
-  }
-
   /** An engine that is too busy to hear Stop is ended, and the next call starts another. */
   async #enforceStop(stopping: Promise<unknown>): Promise<void> {
     const deadline = setTimeout(() => void this.close(), STOP_PATIENCE_MS);
@@ -70,7 +59,7 @@ export class EngineHost {
 
   /** Overwrites `trusted` in every request, however deep it lies and whatever the page put there. */
   #decideTrust(value: unknown): void {
-    if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return;
+    if (!hasParts(value)) return;
     const request = value as { case?: unknown; texts?: object; variant?: { sources?: object } };
     if (typeof request.case === 'string') {
       const replaced = Object.keys({ ...request.texts, ...request.variant?.sources });

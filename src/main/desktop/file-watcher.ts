@@ -1,5 +1,6 @@
-import { unwatchFile, watch, watchFile, type FSWatcher, type Stats } from 'node:fs';
+import { unwatchFile, watchFile, type Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { FolderWatcher } from './folder-watcher';
 
 const POLL_MS = 150;
 
@@ -14,7 +15,7 @@ export const changedAtMs = (path: string): Promise<number> => stat(path).then(ti
  * a watched folder.
  */
 export class FileWatcher {
-  readonly #watched = new Map<string, { entries?: FSWatcher; settling?: NodeJS.Timeout }>();
+  readonly #watched = new Map<string, { entries?: FolderWatcher }>();
 
   constructor(readonly changed: (path: string) => void) {}
 
@@ -45,19 +46,8 @@ export class FileWatcher {
   #watchEntries(path: string, stats: Stats): void {
     const state = this.#watched.get(path);
     state?.entries?.close();
-    if (!state || !stats.isDirectory()) return;
-    const report = () => {
-      state.settling ??= setTimeout(() => {
-        state.settling = undefined;
-        this.changed(path);
-      }, POLL_MS);
-    };
-    try {
-      state.entries = watch(path, { recursive: true }, report).on('error', report);
-    } catch (error) {
-      // The folder is gone again or out of watches. Polling still sees files come and go.
-      console.error(error);
-    }
+    if (state && stats.isDirectory())
+      state.entries = new FolderWatcher(path, () => this.changed(path));
   }
 
   #remove(path: string): void {

@@ -34,6 +34,8 @@ export class MainWindow {
         contextIsolation: true,
         nodeIntegration: false,
         spellcheck: false,
+        // The scripts never change, so their compiled code is kept from the first launch on.
+        v8CacheOptions: 'bypassHeatCheck',
       },
     });
     this.#browser = browser;

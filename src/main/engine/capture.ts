@@ -17,16 +17,17 @@ import type {
   ValueHistogram,
   ValueTile,
 } from '../../core/protocol/capture';
-import { readRange } from '../../core/tensor/byte-source';
+import { readRange, type ByteSource } from '../../core/tensor/byte-source';
 import { readBytes } from '../../core/tensor/read';
+import { readingAhead } from '../../core/tensor/read-ahead';
 import { elementCount, memoryTensor, type Tensor } from '../../core/tensor/tensor';
 import type { EngineContext } from './context';
 import { Files, type OpenCapture } from './files';
 import { watching } from './watching';
 
-/** Few enough that handing them to the page never makes it stall. */
-const PAGE_TENSORS = 1000;
 const STATS_BATCH_MS = 150;
+/** A tensor of this size is quicker to read again than to remember, and is read with its neighbours. */
+const SMALL_ELEMENTS = 1024;
 const HEAD_BYTES = 64;
 const PREVIEW = { tensors: 50, values: 6, statsValues: 1 << 14 };
 
@@ -101,17 +102,20 @@ export function captureApi(context: EngineContext): CaptureApi {
       }
     },
 
-    async captureTensors(address, start) {
-      return (await opened(address)).entries.slice(start, start + PAGE_TENSORS).map(listed);
-    },
+    captureTensors: async (address) => (await opened(address)).entries.map(listed),
 
     captureStats: (address, start, lane) =>
       context.lanes.run(lane, async (signal) => {
         const capture = await opened(address);
         const endMs = performance.now() + STATS_BATCH_MS;
         const batch: (TensorStats | null)[] = [];
-        for (const entry of capture.entries.slice(start, start + PAGE_TENSORS)) {
+        const sources = new LRUCache<ByteSource, ByteSource>({ max: 4, memoMethod: readingAhead });
+        for (const entry of capture.entries.slice(start)) {
           if (!isReadable(entry)) batch.push(null);
+          else if (elementCount(entry.shape) <= SMALL_ELEMENTS)
+            batch.push(
+              await tensorStats({ ...entry, source: sources.memo(entry.source) }, { signal }),
+            );
           else
             batch.push(await statsOf(entry, capture.identity(entry), watchOf(entry, lane, signal)));
           if (performance.now() > endMs) break;

@@ -1,6 +1,9 @@
 import { KernelscopeError } from '../../core/errors';
+import { hasParts } from '../../core/has-parts';
 import type { Bridge, Desktop, DesktopEvents } from '../../core/protocol/desktop';
 import type { Engine } from '../../core/protocol/engine';
+import { addParcel, isParcelled } from '../../core/protocol/parcels';
+import type { ParcelApi, Parcelled } from '../../core/protocol/parcels';
 
 declare global {
   interface Window {
@@ -10,10 +13,16 @@ declare global {
 
 /** Reactive state is a Proxy, which cannot cross the bridge. */
 function plain(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  if (!hasParts(value)) return value;
   if (Array.isArray(value)) return value.map(plain);
   const defined = Object.entries(value).filter(([, part]) => part !== undefined);
   return Object.fromEntries(defined.map(([key, part]) => [key, plain(part)]));
+}
+
+async function assemble({ $parcels: { id, count }, head }: Parcelled): Promise<unknown> {
+  const parcels = callsOver('engine') as ParcelApi;
+  for (let index = 0; index < count; index++) addParcel(head, await parcels.parcel(id, index));
+  return head;
 }
 
 function callsOver(channel: 'engine' | 'desktop'): unknown {
@@ -22,7 +31,7 @@ function callsOver(channel: 'engine' | 'desktop'): unknown {
     async (...args: unknown[]) => {
       const reply = await window.kernelscope[channel](name, args.map(plain));
       if ('findings' in reply) throw new KernelscopeError(...reply.findings);
-      return reply.value;
+      return isParcelled(reply.value) ? assemble(reply.value) : reply.value;
     };
   return new Proxy({}, { get: (_, name: string) => method(name) });
 }

@@ -1,9 +1,11 @@
 import { createPinia } from 'pinia';
 import { createApp } from 'vue';
+import { ownTask } from './own-task';
 import AppShell from './shell/AppShell.vue';
 import { showError } from './shell/dialogs';
 import { contribute, type Feature } from './shell/feature';
 import { loadSession } from './shell/session';
+import { loadFonts } from './theme/palette';
 import './theme/theme.css';
 import './theme/controls.css';
 
@@ -12,11 +14,12 @@ const FEATURES = import.meta.glob<() => Feature>('./features/*/index.ts', {
   import: 'default',
 });
 
-await loadSession();
+await Promise.all([loadSession(), loadFonts()]);
 const app = createApp(AppShell).use(createPinia());
 app.config.errorHandler = (error) => {
   console.error(error);
   showError(error);
 };
 for (const setUp of Object.values(FEATURES)) contribute(setUp());
+await ownTask();
 app.mount('#app');

@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import { finished } from 'node:stream/promises';
 import type { EngineEvents } from '../../../core/protocol/engine';
 import { createEngine } from '../../engine';
@@ -6,17 +7,37 @@ import { Mirror } from '../../engine/remote/mirror';
 import { withRouting } from '../../engine/remote/routing';
 import { openStandardChannel } from '../../rpc/channel';
 import { handshake } from '../../rpc/child';
+import { withParcels } from '../../rpc/parcels';
 import { EXIT_CODES, type CommandAction } from '../command';
 
-const serve: CommandAction<{ mirror?: boolean }> = async (_, __, { mirror }) => {
+const PROGRESS_PAUSE_MS = 80;
+
+interface ServeFlags {
+  mirror?: boolean;
+  window?: boolean;
+}
+
+const serve: CommandAction<ServeFlags> = async (_, __, { mirror, window }) => {
+  // A software adapter takes every core. The runner inherits this, so the window still gets its turn.
+  if (window) setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  let progressAtMs = -Infinity;
   const context: EngineContext = new EngineContext({
-    progress: (update) => void front.progress.asEvent(update),
+    progress(update) {
+      // Thousands of small tensors would otherwise send a message each.
+      const isRecent = performance.now() - progressAtMs < PROGRESS_PAUSE_MS;
+      if (isRecent && update.done < update.total) return;
+      progressAtMs = performance.now();
+      void front.progress.asEvent(update);
+    },
   });
   const engine = createEngine(context);
   const served = mirror
     ? { ...engine, ...context.service(Mirror).api }
     : withRouting(context, engine);
-  const front = openStandardChannel<EngineEvents>({ ...handshake, ...served });
+  const front = openStandardChannel<EngineEvents>({
+    ...handshake,
+    ...(window ? withParcels(served) : served),
+  });
   // The end of an ssh session may come as a signal or a broken pipe, and must still clean up.
   const end = (): void => void process.stdin.destroy();
   for (const signal of ['SIGHUP', 'SIGTERM']) process.on(signal, end);

@@ -1,5 +1,6 @@
 import { isAbsolute, resolve } from 'node:path';
 import { InputError, KernelscopeError } from '../../../core/errors';
+import { hasParts } from '../../../core/has-parts';
 import { Child, type ChildCommand } from '../../rpc/child';
 import type { EngineContext } from '../context';
 import { Files, splitReference } from '../files';
@@ -7,7 +8,7 @@ import { VERSION } from '../installation';
 import { Interruption } from '../lanes';
 import { Dependencies } from './dependencies';
 import type { MirrorApi } from './mirror';
-import { hasParts, mapStrings, valuesUnder } from './plain-data';
+import { mapStrings, valuesUnder } from './plain-data';
 import { routeOf, Uploads } from './uploads';
 
 const HOST = /^[\w.][\w.@:%/[\]-]*$/;

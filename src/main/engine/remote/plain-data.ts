@@ -1,5 +1,4 @@
-export const hasParts = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
+import { hasParts } from '../../../core/has-parts';
 
 /** The values of this key, at any depth. */
 export function valuesUnder(data: unknown, key: string): unknown[] {

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { computedAsync, refDebounced, useElementSize } from '@vueuse/core';
+import { computedAsync, useElementSize } from '@vueuse/core';
 import type { ECElementEvent, EChartsOption } from 'echarts';
-import { computed, onWatcherCleanup, shallowRef, useTemplateRef, watch } from 'vue';
-import { palette } from '../theme/palette';
+import { onUnmounted, useTemplateRef, watch } from 'vue';
+import { ownTask } from '../own-task';
+import { palette, type Palette } from '../theme/palette';
 import type { Chart } from './echarts';
 
 const props = defineProps<{
@@ -14,26 +15,31 @@ const emit = defineEmits<{ pick: [event: ECElementEvent] }>();
 
 const element = useTemplateRef<HTMLElement>('element');
 const { width, height } = useElementSize(element);
-/** A moment late, so that charts which appear together are each made in a task of their own. */
-const hasRoom = refDebounced(
-  computed(() => width.value > 0 && height.value > 0),
-  1,
-);
 const library = computedAsync(() => import('./echarts'));
-const chart = shallowRef<Chart>();
 
-watch([library, palette, hasRoom], () => {
-  chart.value = undefined;
-  if (!library.value || !element.value || !hasRoom.value) return;
-  const created = library.value.createChart(element.value, palette.value);
-  created.on('click', (event) => emit('pick', event));
-  chart.value = created;
-  onWatcherCleanup(() => created.dispose());
+let drawn: { chart: Chart; colors: Palette; option?: EChartsOption } | undefined;
+
+function draw(): void {
+  if (!library.value || !element.value || !(width.value > 0 && height.value > 0)) return;
+  if (drawn?.colors !== palette.value) {
+    drawn?.chart.dispose();
+    const chart = library.value.createChart(element.value, palette.value);
+    chart.on('click', (event) => emit('pick', event));
+    drawn = { chart, colors: palette.value };
+  }
+  const { chart, option } = drawn;
+  const { clientWidth, clientHeight } = element.value;
+  if (chart.getWidth() !== clientWidth || chart.getHeight() !== clientHeight) chart.resize();
+  if (option !== props.option) chart.setOption(props.option, { notMerge: true });
+  drawn.option = props.option;
+}
+
+// Each chart is drawn in a task of its own, once for all the changes that came before it.
+watch([library, palette, width, height, () => props.option], async () => {
+  await ownTask();
+  draw();
 });
-watch([width, height], () => chart.value?.resize());
-watch([chart, () => props.option], () => chart.value?.setOption(props.option, { notMerge: true }), {
-  flush: 'post',
-});
+onUnmounted(() => drawn?.chart.dispose());
 </script>
 
 <template>

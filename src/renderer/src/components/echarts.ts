@@ -10,6 +10,7 @@ import {
 } from 'echarts/components';
 import { init, use } from 'echarts/core';
 import { CanvasRenderer } from 'echarts/renderers';
+import { ownTask } from '../own-task';
 import type { Palette } from '../theme/palette';
 
 use([
@@ -59,3 +60,16 @@ export function createChart(element: HTMLElement, colors: Palette): Chart {
     },
   });
 }
+
+// Compiling ECharts makes its first chart several times slower than any other. So that is a chart
+// which nobody sees, and it is drawn a part at a time.
+const rehearsal = init(document.createElement('canvas'), null, { width: 100, height: 100 });
+for (const part of [
+  { animation: false, grid: {}, tooltip: { renderMode: 'richText' } },
+  { xAxis: { data: ['a'] }, yAxis: {} },
+  { series: ['line', 'bar'].map((type) => ({ type, data: [1] })) },
+]) {
+  await ownTask();
+  rehearsal.setOption(part);
+}
+rehearsal.dispose();

@@ -2,10 +2,11 @@
 import { effectScope, onMounted, useTemplateRef, watch, watchEffect } from 'vue';
 import { fileName } from '../../../core/errors';
 import { visible } from '../format';
+import { ownTask } from '../own-task';
 import { showError } from '../shell/dialogs';
 import { contributed } from '../shell/feature';
 import { useLayoutStore } from '../shell/layout';
-import { isInConflict, useDocumentStore } from '../stores/documents';
+import { isInConflict, useDocumentStore, type TextDocument } from '../stores/documents';
 import { useTabStore } from '../stores/tabs';
 import { mainEditor } from './front-editor';
 import { decorations } from './marks';
@@ -22,22 +23,26 @@ const viewStates = new WeakMap<
   monaco.editor.ICodeEditorViewState | null
 >();
 
+function showText(editor: monaco.editor.IStandaloneCodeEditor, document: TextDocument): void {
+  const [before, model] = [editor.getModel(), modelOf(document)];
+  if (model === before) return;
+  const hadFocus = editor.hasTextFocus();
+  if (before) viewStates.set(before, editor.saveViewState());
+  editor.setModel(model);
+  editor.updateOptions({ ariaLabel: `Text of ${fileName(document.path)}` });
+  editor.restoreViewState(viewStates.get(model) ?? null);
+  if (hadFocus) editor.focus();
+}
+
 function followTabs(editor: monaco.editor.IStandaloneCodeEditor): void {
-  const [before, document] = [editor.getModel(), tabs.document];
+  const { document } = tabs;
   if (!document) return;
-  const model = modelOf(document);
-  if (model !== before) {
-    const hadFocus = editor.hasTextFocus();
-    if (before) viewStates.set(before, editor.saveViewState());
-    editor.setModel(model);
-    editor.updateOptions({ ariaLabel: `Text of ${fileName(document.path)}` });
-    editor.restoreViewState(viewStates.get(model) ?? null);
-    if (hadFocus) editor.focus();
-  }
+  showText(editor, document);
   if (tabs.destination?.file !== document.path) return;
   const { line, column = 1, focus } = tabs.destination;
   tabs.destination = undefined;
-  editor.layout();
+  // Its pane may just have been shown. It draws in the next frame.
+  editor.layout(undefined, true);
   if (line !== undefined) {
     editor.setPosition({ lineNumber: line, column });
     editor.revealLineInCenterIfOutsideViewport(line, monaco.editor.ScrollType.Immediate);
@@ -46,7 +51,8 @@ function followTabs(editor: monaco.editor.IStandaloneCodeEditor): void {
 }
 
 // The editor lives as long as the page, and so does all that is set up here.
-onMounted(() => {
+onMounted(async () => {
+  await ownTask();
   const editor = monaco.editor.create(
     host.value as HTMLElement,
     {
@@ -57,10 +63,15 @@ onMounted(() => {
       'bracketPairColorization.enabled': false,
     } as monaco.editor.IStandaloneEditorConstructionOptions,
   );
+  watchEffect(() => editor.updateOptions({ wordWrap: layout.wrapsLines ? 'on' : 'off' }));
+  await ownTask();
+  if (tabs.document) modelOf(tabs.document);
+  await ownTask();
+  if (tabs.document) showText(editor, tabs.document);
+  await ownTask();
   mainEditor.value = editor;
   watch([() => tabs.document, () => tabs.destination], () => followTabs(editor), { flush: 'post' });
   followTabs(editor);
-  watchEffect(() => editor.updateOptions({ wordWrap: layout.wrapsLines ? 'on' : 'off' }));
 
   editor.onMouseDown(({ target }) => {
     if (target.type !== monaco.editor.MouseTargetType.GUTTER_GLYPH_MARGIN) return;

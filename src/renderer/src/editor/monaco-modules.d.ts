@@ -1,4 +1,9 @@
-declare module 'monaco-editor/editor/contrib/suggest/browser/suggestController';
+declare module 'monaco-editor/base/*';
+declare module 'monaco-editor/editor/browser/*';
+declare module 'monaco-editor/editor/common/*';
+declare module 'monaco-editor/editor/contrib/*';
+declare module 'monaco-editor/editor/standalone/*';
+declare module 'monaco-editor/platform/*';
 
 declare module 'monaco-editor/languages/definitions/wgsl/wgsl' {
   import type { languages } from 'monaco-editor/editor';

@@ -1,12 +1,10 @@
 import * as monaco from 'monaco-editor/editor';
-import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
-import 'monaco-editor/features/register.all';
-import 'monaco-editor/languages/definitions/typescript/register';
-import 'monaco-editor/languages/definitions/yaml/register';
 import { watchEffect } from 'vue';
 import { palette } from '../theme/palette';
+import './editing-features';
 import './editor.css';
+import './language-features';
 import { registerWgsl } from './wgsl-language';
 
 export { monaco };
@@ -54,18 +52,11 @@ watchEffect(() => {
   monaco.editor.setTheme('kernelscope');
 });
 
-const FONT_PX = 12.5;
-
-// Monaco measures glyphs once, which may be before the bundled font has loaded.
-void document.fonts
-  .load(`${FONT_PX}px ${palette.value.mono}`)
-  .then(() => monaco.editor.remeasureFonts());
-
 /** Shared by every editor in the window. */
 export const EDITOR_OPTIONS = {
   automaticLayout: true,
   fontFamily: palette.value.mono,
-  fontSize: FONT_PX,
+  fontSize: 12.5,
   lineHeight: 19,
   glyphMargin: true,
   lineNumbersMinChars: 2,

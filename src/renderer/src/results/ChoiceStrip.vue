@@ -1,8 +1,11 @@
 <script setup lang="ts" generic="Key extends string | number">
-import { useTemplateRef, watch } from 'vue';
+import { computed, useTemplateRef } from 'vue';
 import { isFailure, type Row } from '../../../core/protocol/result';
+import { useStrip } from '../components/use-strip';
 import VerdictBadge from '../components/VerdictBadge.vue';
 import { useTableStore } from '../stores/table';
+
+const MAX_SHOWN = 64;
 
 const { choices, chosen } = defineProps<{
   label: string;
@@ -15,23 +18,45 @@ const emit = defineEmits<{ choose: [key: Key]; move: [offset: number] }>();
 const table = useTableStore();
 const strip = useTemplateRef<HTMLElement>('strip');
 
-function verdictOf(indices: number[]): Row['verdict'] {
-  const rows = indices.map((index) => table.rows[index]);
-  return (rows.find(isFailure) ?? rows.find((row) => row.verdict === 'pass'))?.verdict ?? 'info';
+const judged = computed(() => {
+  const { rows } = table;
+  return choices.map(({ key, text, indices }) => ({
+    key,
+    text,
+    verdict: verdictOf(indices.map((index) => rows[index])),
+  }));
+});
+
+function verdictOf(parts: Pick<Row, 'verdict'>[]): Row['verdict'] {
+  const passes = parts.some(({ verdict }) => verdict === 'pass');
+  return parts.find(isFailure)?.verdict ?? (passes ? 'pass' : 'info');
 }
 
-const takesTab = (key: Key): boolean =>
-  key === (choices.find((choice) => choice.key === chosen) ?? choices[0]).key;
-
-watch(
-  [() => chosen, strip],
-  () => {
-    const button = strip.value?.querySelector<HTMLElement>('[aria-checked="true"]');
-    button?.scrollIntoView({ inline: 'center', block: 'nearest' });
-    if (strip.value?.contains(document.activeElement)) button?.focus();
-  },
-  { flush: 'post' },
+const place = computed(() =>
+  Math.max(
+    choices.findIndex(({ key }) => key === chosen),
+    0,
+  ),
 );
+
+/** Those far from the chosen one are folded into a button at each end, which leads to the next. */
+const shown = computed(() => {
+  const all = judged.value;
+  const start = place.value - (place.value % MAX_SHOWN);
+  const end = start + MAX_SHOWN;
+  const fold = (folded: typeof all, nearest: number) => {
+    if (folded.length <= 1) return folded;
+    const text = `${folded[0].text} … ${folded[folded.length - 1].text}`;
+    return [{ key: all[nearest].key, text, verdict: verdictOf(folded) }];
+  };
+  return [
+    ...fold(all.slice(0, start), start - 1),
+    ...all.slice(start, end),
+    ...fold(all.slice(end), end),
+  ];
+});
+
+useStrip(strip, () => chosen, 'center');
 </script>
 
 <template>
@@ -42,17 +67,16 @@ watch(
     :aria-label="label"
     @keydown.left.prevent="emit('move', -1)"
     @keydown.right.prevent="emit('move', 1)"
-    @wheel.passive="strip?.scrollBy($event.deltaY, 0)"
   >
     <button
-      v-for="{ key, text, indices } in choices"
+      v-for="{ key, text, verdict } in shown"
       :key="key"
       role="radio"
       :aria-checked="key === chosen"
-      :tabindex="takesTab(key) ? 0 : -1"
+      :tabindex="key === choices[place].key ? 0 : -1"
       @click="emit('choose', key)"
     >
-      {{ text }} <VerdictBadge :verdict="verdictOf(indices)" :stale="table.stale" compact />
+      {{ text }} <VerdictBadge :verdict="verdict" :stale="table.stale" compact />
     </button>
   </div>
 </template>

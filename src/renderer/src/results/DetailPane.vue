@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { TabsContent, TabsList, TabsRoot, TabsTrigger } from 'reka-ui';
 import { computed } from 'vue';
+import OwnTask from '../components/OwnTask.vue';
 import { contributed, inOrder } from '../shell/feature';
 import { useLayoutStore } from '../shell/layout';
 import { useTableStore } from '../stores/table';
@@ -41,7 +42,7 @@ function backOut(): void {
         </TabsTrigger>
       </TabsList>
       <TabsContent :key="front.id" :value="front.id" class="panel stack grow">
-        <component :is="front.component" />
+        <OwnTask><component :is="front.component" /></OwnTask>
       </TabsContent>
     </TabsRoot>
   </section>

@@ -2,23 +2,23 @@
 import { useElementSize } from '@vueuse/core';
 import type { ECElementEvent, EChartsOption, LineSeriesOption, ScatterSeriesOption } from 'echarts';
 import { computed, useTemplateRef } from 'vue';
-import { hasFigures } from '../../../core/protocol/challenge-text';
 import { figureText } from '../../../core/protocol/number-text';
-import { isFailure, type Row } from '../../../core/protocol/result';
+import { isFailure } from '../../../core/protocol/result';
 import ChartView from '../components/ChartView.vue';
 import { nameInArm, rowName, visible } from '../format';
 import { useTableStore } from '../stores/table';
 import { palette } from '../theme/palette';
+import { errorAxis, errorOf, worstByPlace } from './error-axis';
 import { powerText } from './power-text';
 
 /** Past this many points, the other steps' lines cost more to draw than they tell. */
 const MAX_POINTS = 800;
-const MAX_PLACES = 400;
 const CROWDED_NAMES = 60;
 /** Up to this many names all get a label, cut short where need be. */
 const LABELLED_NAMES = 10;
 const Y_TICKS = 4;
 const MARGINS_PX = 70;
+const GAP = [0, null];
 
 const { marked } = defineProps<{
   label: string;
@@ -28,43 +28,19 @@ const { marked } = defineProps<{
 
 const table = useTableStore();
 
-const isCharted = (index: number) => hasFigures(table.rows[index]);
-const charted = computed(() => (table.pages.get(table.page) ?? []).filter(isCharted));
-
-/** Each row's place on the x axis. Where names outnumber places, neighbours share one. */
-const axis = computed(() => {
-  const ofRows = charted.value.map((index) => nameInArm(table.rows[index]));
-  const all = [...new Set(ofRows)];
-  const perPlace = Math.ceil(all.length / MAX_PLACES);
-  const placeByName = new Map(all.map((name, index) => [name, Math.floor(index / perPlace)]));
-  return {
-    names: all.filter((_, index) => index % perPlace === 0),
-    places: new Map(charted.value.map((index, at) => [index, placeByName.get(ofRows[at])])),
-  };
-});
-const names = computed(() => axis.value.names);
-const placeOf = (index: number): number => axis.value.places.get(index) ?? 0;
-
-const errorOf = ({ relL1 }: Row): number => (Number.isFinite(relL1) ? Number(relL1) : Infinity);
-
-/** A shared place shows its worst row, a failure before any pass, so that none is hidden. */
-function worstByPlace(indices: number[]): number[] {
-  const { rows } = table;
-  const worst = new Map<number, number>();
-  for (const index of indices.filter(isCharted)) {
-    if (rows[index].count === 0) continue;
-    const place = placeOf(index);
-    const [row, held] = [rows[index], rows[worst.get(place) ?? index]];
-    const lead = Number(isFailure(row)) - Number(isFailure(held)) || errorOf(row) - errorOf(held);
-    if (!(lead < 0)) worst.set(place, index);
-  }
-  return [...worst.values()];
-}
+const hasSteps = computed(() => table.steps.size > 1);
+const axis = computed(() =>
+  errorAxis(table.rows, table.pages.get(table.page) ?? [], hasSteps.value),
+);
+const names = computed(() => axis.value.firstRows.map((index) => nameInArm(table.rows[index])));
+const placeOf = (index: number): number => axis.value.places[index];
 
 const lines = computed(() => {
   const isCrowded = table.steps.size * names.value.length > MAX_POINTS;
   const steps = isCrowded ? [table.step] : [...table.steps.keys()];
-  return new Map(steps.map((step) => [step, worstByPlace(table.steps.get(step) ?? [])]));
+  return new Map(
+    steps.map((step) => [step, worstByPlace(table.rows, table.steps.get(step) ?? [], axis.value)]),
+  );
 });
 
 const { width } = useElementSize(useTemplateRef<HTMLElement>('chart'));
@@ -72,12 +48,7 @@ const labelPx = computed(() => (width.value - MARGINS_PX) / names.value.length);
 
 /** Whole decades around every error and limit. Zero sits on the floor and NaN on the ceiling. */
 const range = computed(() => {
-  const values = charted.value
-    .map((index) => table.rows[index])
-    .flatMap(({ relL1, limit }) => [Number(relL1), limit.relL1 ?? 0])
-    .filter((value) => value > 0 && Number.isFinite(value));
-  const decades = values.length > 0 ? values.map(Math.log10) : [0];
-  const [low, high] = [Math.min, Math.max].map((pick) => decades.reduce((a, b) => pick(a, b)));
+  const [low, high] = [axis.value.least, axis.value.most].map(Math.log10);
   const [floor, ceiling] = [Math.floor(low - 0.3), Math.ceil(high + 0.3)];
   const stride = Math.ceil((ceiling - floor) / Y_TICKS);
   const ticks = Array.from({ length: ceiling - floor + 1 }, (_, index) => floor + index)
@@ -97,27 +68,25 @@ const option = computed<EChartsOption>(() => {
   ];
   const size = names.value.length > CROWDED_NAMES ? 4 : 7;
 
-  const lineOf = (step: number, indices: number[]): LineSeriesOption => ({
-    type: 'line',
-    z: step === shownStep ? 4 : 2,
-    color: step === shownStep ? accent : controlLine,
-    symbol: 'circle',
-    symbolSize: step === shownStep ? size : size - 2,
-    showAllSymbol: true,
-    lineStyle: { width: step === shownStep ? 1.5 : 1 },
+  // Many dots are drawn as one shape, since a shape for each would slow every step of the selection.
+  const dots = (indices: number[], color: string): ScatterSeriesOption => ({
+    type: 'scatter',
+    large: true,
+    largeThreshold: CROWDED_NAMES,
+    itemStyle: { color, opacity: 1 },
     data: indices.map(pointOf),
   });
-  const failures: ScatterSeriesOption = {
-    type: 'scatter',
-    z: 5,
-    symbol: 'diamond',
-    symbolSize: size + 1,
-    itemStyle: { color: fail, opacity: 1 },
-    data: [...lines.value.values()]
-      .flat()
-      .filter((index) => isFailure(rows[index]))
-      .map(pointOf),
-  };
+  const line = (steps: number[][], color: string, width: number): LineSeriesOption => ({
+    type: 'line',
+    color,
+    silent: true,
+    symbol: 'none',
+    lineStyle: { width },
+    data: steps.flatMap((indices) => [...indices.map(pointOf), GAP]),
+  });
+  const own = lines.value.get(shownStep) ?? [];
+  const others = [...lines.value.values()].filter((indices) => indices !== own);
+  const failures = [own, ...others].flat().filter((index) => isFailure(rows[index]));
   const selection: ScatterSeriesOption = {
     type: 'scatter',
     z: 6,
@@ -125,11 +94,10 @@ const option = computed<EChartsOption>(() => {
     symbolSize: 13,
     itemStyle: { color: 'transparent', borderColor: text, borderWidth: 1.5, opacity: 1 },
     data:
-      table.selectedRow?.count && isCharted(table.selectedIndex)
+      table.selectedRow?.count && placeOf(table.selectedIndex) >= 0
         ? [pointOf(table.selectedIndex)]
         : [],
   };
-  const own = lines.value.get(shownStep) ?? [];
   const limit: LineSeriesOption = {
     type: 'line',
     step: 'middle',
@@ -184,8 +152,11 @@ const option = computed<EChartsOption>(() => {
     },
     series: [
       limit,
-      ...[...lines.value].map(([step, indices]) => lineOf(step, indices)),
-      failures,
+      { ...line(others, controlLine, 1), z: 2 },
+      { ...dots(others.flat(), controlLine), z: 2, symbolSize: size - 2 },
+      { ...line([own], accent, 1.5), z: 4 },
+      { ...dots(own, accent), z: 4, symbolSize: size },
+      { ...dots(failures, fail), z: 5, symbolSize: size + 1, symbol: 'diamond' },
       selection,
     ],
   };

@@ -22,8 +22,14 @@ const replaced = computed(() => offered.value.flatMap((column) => column.replace
 const columns = computed(() => offered.value.filter(({ id }) => !replaced.value.includes(id)));
 /** Long names take their room from the figures, which need no more than their own width. */
 const nameWidth = computed(() => {
-  const lengths = table.shownIndices.map((index) => nameInArm(table.rows[index]).length);
-  return { flexBasis: `${lengths.reduce((a, b) => Math.max(a, b), 0) * CHARACTER_PX}px` };
+  const { rows, shownIndices } = table;
+  const lengthOf = (index: number): number => {
+    const { stage, tensor } = rows[index];
+    return tensor.length + (stage === tensor ? 0 : (stage?.length ?? 0));
+  };
+  if (shownIndices.length === 0) return undefined;
+  const longest = shownIndices.reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a));
+  return { flexBasis: `${nameInArm(rows[longest]).length * CHARACTER_PX}px` };
 });
 
 const hasOrigins = computed(() => table.rows.some(({ origin }) => origin !== null));

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import CommandButton from '../components/CommandButton.vue';
+import OwnTask from '../components/OwnTask.vue';
 import { useRunStore } from '../stores/run';
 import { useTableStore } from '../stores/table';
 import ChallengeTable from './ChallengeTable.vue';
@@ -20,14 +21,16 @@ const run = useRunStore();
     :aria-busy="table.source.running"
   >
     <ResultSummary />
-    <PageSelector v-if="table.pages.size > 1" />
-    <StepSelector v-if="table.steps.size > 1" />
-    <ChallengeTable
-      v-if="table.selectedRow?.challenge"
-      class="grow"
-      :kind="table.selectedRow.challenge.kind"
-    />
-    <StageTable v-else-if="table.rows.length > 0" class="grow" />
+    <OwnTask v-if="table.rows.length > 0">
+      <PageSelector v-if="table.pages.size > 1" />
+      <StepSelector v-if="table.steps.size > 1" />
+      <ChallengeTable
+        v-if="table.selectedRow?.challenge"
+        class="grow"
+        :kind="table.selectedRow.challenge.kind"
+      />
+      <StageTable v-else class="grow" />
+    </OwnTask>
     <div v-else-if="table.source.running" class="empty">Running…</div>
     <div v-else-if="table.source.result" class="empty">No tensor was compared.</div>
     <div v-else-if="run.casePath === null" class="empty">

@@ -2,6 +2,7 @@
 import { useDropZone } from '@vueuse/core';
 import { computed, watchEffect } from 'vue';
 import { onDesktop } from '../bridge';
+import OwnTask from '../components/OwnTask.vue';
 import SplitPanes from '../components/SplitPanes.vue';
 import DetailPane from '../results/DetailPane.vue';
 import TablePane from '../results/TablePane.vue';
@@ -70,8 +71,12 @@ start().catch(showError);
                 :direction="resultsBelow ? 'horizontal' : 'vertical'"
                 :first-percent="resultsBelow ? 56 : 36"
               >
-                <template #first><TablePane data-pane="table" /></template>
-                <template #second><DetailPane data-pane="detail" /></template>
+                <template #first
+                  ><OwnTask><TablePane data-pane="table" /></OwnTask
+                ></template>
+                <template #second
+                  ><OwnTask><DetailPane data-pane="detail" /></OwnTask
+                ></template>
               </SplitPanes>
             </template>
           </SplitPanes>

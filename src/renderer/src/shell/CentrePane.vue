@@ -1,12 +1,13 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, reactive, watchEffect } from 'vue';
+import { computed, reactive, watchEffect } from 'vue';
 import CommandButton from '../components/CommandButton.vue';
+import { defineEditorComponent } from '../editor/load';
 import { useRunStore } from '../stores/run';
 import { useTabStore } from '../stores/tabs';
 import { contributed } from './feature';
 import TabStrip from './TabStrip.vue';
 
-const TextEditor = defineAsyncComponent(() => import('../editor/TextEditor.vue'));
+const TextEditor = defineEditorComponent(() => import('../editor/TextEditor.vue'));
 
 const tabs = useTabStore();
 const run = useRunStore();

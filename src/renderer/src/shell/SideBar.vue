@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { ChevronDown, ChevronRight } from '@lucide/vue';
 import { computed } from 'vue';
+import OwnTask from '../components/OwnTask.vue';
 import { contributed, inOrder } from './feature';
 import { kept } from './session';
 
@@ -18,7 +19,7 @@ const folded = kept<Record<string, boolean>>('sideBar.folded', {});
           <span class="count">{{ badge?.() }}</span>
         </button>
       </h2>
-      <component :is="component" v-if="!folded[id]" class="content" />
+      <OwnTask v-if="!folded[id]"><component :is="component" class="content" /></OwnTask>
     </section>
   </nav>
 </template>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { X } from '@lucide/vue';
-import { useTemplateRef, watch } from 'vue';
+import { useTemplateRef } from 'vue';
+import { useStrip } from '../components/use-strip';
 import { visible } from '../format';
 import { useDocumentStore } from '../stores/documents';
 import { closeTab } from '../stores/saving';
@@ -13,15 +14,7 @@ const strip = useTemplateRef<HTMLElement>('strip');
 
 const iconOf = (kind: string) => contributed('views').find((view) => view.kind === kind)?.icon;
 
-watch(
-  () => tabs.activeId,
-  () => {
-    const front = strip.value?.querySelector<HTMLElement>('[aria-selected="true"]');
-    front?.scrollIntoView({ inline: 'nearest' });
-    if (strip.value?.contains(document.activeElement)) front?.focus();
-  },
-  { flush: 'post' },
-);
+useStrip(strip, () => tabs.activeId, 'nearest');
 </script>
 
 <template>
@@ -32,7 +25,6 @@ watch(
     aria-label="Open files"
     @keydown.left="tabs.cycle(-1)"
     @keydown.right="tabs.cycle(1)"
-    @wheel.passive="strip?.scrollBy($event.deltaY, 0)"
   >
     <div
       v-for="tab in tabs.all"

@@ -20,10 +20,15 @@ export interface TableSource {
   rerun: () => Promise<void>;
 }
 
-const nameOf = ({ arm, stage, tensor }: Row): string => JSON.stringify([arm, stage, tensor]);
+const hasSameName = (a: Row, b: Row): boolean =>
+  a.tensor === b.tensor && a.stage === b.stage && a.arm === b.arm;
+const isSame = (a?: Row | null, b?: Row | null): boolean =>
+  a && b ? a.step === b.step && hasSameName(a, b) : !a && !b;
 /** The table shows one arm at a time, or the rivals, or the refusals. */
-const pageOf = (row?: Row): string => JSON.stringify([row?.challenge?.kind, row?.arm]);
-const keyOf = (row?: Row | null): string => (row ? `${row.step}${nameOf(row)}` : '');
+function pageOf(row?: Row): string {
+  const kind = row?.challenge?.kind ?? 'stages';
+  return row?.arm === undefined ? kind : `${kind} ${row.arm}`;
+}
 
 export const useTableStore = defineStore('table', () => {
   const run = useRunStore();
@@ -65,17 +70,19 @@ export const useTableStore = defineStore('table', () => {
   const step = computed(() => selectedRow.value?.step ?? 0);
   const page = computed(() => pageOf(selectedRow.value));
 
-  function indicesBy<Key>(indices: Iterable<number>, key: (row: Row) => Key): Map<Key, number[]> {
+  function indicesBy<Key>(indices: number[], key: (row: Row) => Key): Map<Key, number[]> {
+    const all = rows.value;
     const groups = new Map<Key, number[]>();
     for (const index of indices) {
-      const own = key(rows.value[index]);
+      const own = key(all[index]);
       if (groups.get(own)?.push(index) === undefined) groups.set(own, [index]);
     }
     return groups;
   }
 
+  const allIndices = computed(() => rows.value.map((_, index) => index));
   /** The indices of each page's rows, and within the selected page those of each step's. */
-  const pages = computed(() => indicesBy(rows.value.keys(), pageOf));
+  const pages = computed(() => indicesBy(allIndices.value, pageOf));
   const steps = computed(() => indicesBy(pages.value.get(page.value) ?? [], (row) => row.step));
   const shownIndices = computed(() => steps.value.get(step.value) ?? []);
   /** The selected row's place among those. */
@@ -98,7 +105,7 @@ export const useTableStore = defineStore('table', () => {
     const indices = steps.value.get(target);
     const row = selectedRow.value;
     if (!indices || !row) return;
-    select(indices.find((index) => nameOf(rows.value[index]) === nameOf(row)) ?? indices[0]);
+    select(indices.find((index) => hasSameName(rows.value[index], row)) ?? indices[0]);
   }
 
   function moveStep(offset: number): void {
@@ -114,7 +121,7 @@ export const useTableStore = defineStore('table', () => {
     const first = (test: (row: Row) => boolean) => indices.find((index) => test(rows.value[index]));
     select(
       first(isFailure) ??
-        first((row) => keyOf({ ...row, arm: now.arm }) === keyOf(now)) ??
+        first((row) => isSame(row, { ...now, arm: row.arm })) ??
         first((row) => row.step === now.step) ??
         indices[0],
     );
@@ -125,9 +132,10 @@ export const useTableStore = defineStore('table', () => {
     selectPage(keys[keys.indexOf(page.value) + offset]);
   }
 
-  const failures = computed(() =>
-    rows.value.flatMap((row, index) => (isFailure(row) ? index : [])),
-  );
+  const failures = computed(() => {
+    const all = rows.value;
+    return allIndices.value.filter((index) => isFailure(all[index]));
+  });
 
   /** Wraps around. */
   function moveToFailure(direction: 1 | -1): void {
@@ -140,22 +148,21 @@ export const useTableStore = defineStore('table', () => {
   watch(
     [() => source.value.id, shown],
     ([id, now], [idBefore, before]) => {
-      const first = keyOf(now?.result.firstFailure);
-      const selected = id === idBefore ? keyOf(before?.result.rows[selectedIndex.value]) : '';
-      const isNews = first !== '' && first !== keyOf(before?.result.firstFailure);
-      const wanted = isNews || selected === '' ? first : selected;
-      if (wanted === keyOf(selectedRow.value)) return;
+      const first = now?.result.firstFailure;
+      const selected = id === idBefore ? before?.result.rows.at(selectedIndex.value) : undefined;
+      const isNews = first && !isSame(first, before?.result.firstFailure);
+      const wanted = isNews || !selected ? first : selected;
+      if (isSame(wanted, selectedRow.value)) return;
       selectedIndex.value = Math.max(
-        rows.value.findIndex((row) => keyOf(row) === wanted),
+        rows.value.findIndex((row) => isSame(row, wanted)),
         0,
       );
     },
     { flush: 'sync' },
   );
-  watch(
-    () => keyOf(selectedRow.value),
-    () => (selectedElement.value = undefined),
-  );
+  watch(selectedRow, (row, before) => {
+    if (!isSame(row, before)) selectedElement.value = undefined;
+  });
 
   return {
     source,

@@ -37,3 +37,11 @@ export const palette = computed(() => {
   ]);
   return { ...Object.fromEntries(values), dark: dark.value } as Palette;
 });
+
+/** Text that is laid out before its font has loaded waits for a search of the system's fonts. */
+export const loadFonts = (): Promise<unknown> =>
+  Promise.all(
+    [palette.value.font, palette.value.mono].map((font) =>
+      document.fonts.load(`1em ${font}`, 'aΣ'),
+    ),
+  );

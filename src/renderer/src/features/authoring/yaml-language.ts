@@ -1,51 +1,41 @@
 import { watch } from 'vue';
-import { readDocument } from '../../../../core/case/document';
-import { completionsAt, describeKeyAt, type Names } from '../../../../core/schema-help/assist';
-import { formatOf, FORMATS, jsonSchemaOf } from '../../../../core/schema-help/formats';
-import { findingsOf } from '../../../../core/errors';
-import type { Finding } from '../../../../core/protocol/result';
 import type { EditorContext } from '../../editor/context';
 import { asPlainText, markerOf } from '../../editor/marks';
 import { pathOf } from '../../editor/models';
 import { useDocumentStore } from '../../stores/documents';
 import { useRunStore } from '../../stores/run';
+import { callsTo } from '../../workers';
+import type { SchemaHelp } from './schema-worker';
+import SchemaWorker from './schema-worker?worker';
 
 type Model = Parameters<typeof markerOf>[0];
-
-function schemaFindings(path: string, text: string): Finding[] {
-  const format = formatOf(path);
-  try {
-    if (format) readDocument(path, text, format);
-    return [];
-  } catch (error) {
-    return findingsOf(error);
-  }
-}
 
 /** Completes, explains and validates cases and layouts by their schemas. */
 export default function yamlLanguage({ monaco, editor }: EditorContext): void {
   const run = useRunStore();
   const documents = useDocumentStore();
 
-  const schemas = new Map(
-    Object.values(FORMATS).map((format) => [format as unknown, jsonSchemaOf(format)]),
-  );
-  const schemaOf = (model: Model) => schemas.get(formatOf(pathOf(model) ?? ''));
+  let started: ReturnType<typeof callsTo<SchemaHelp>> | undefined;
+  const help = () => (started ??= callsTo<SchemaHelp>(new SchemaWorker()));
+  const fileOf = (model: Model): [path: string, text: string] => [
+    pathOf(model) ?? '',
+    model.getValue(),
+  ];
 
-  const variablesOf: Names = (stage) =>
-    run.outline?.stages.at(stage)?.kernels.flatMap(({ bindings }) => Object.keys(bindings)) ?? [];
+  const variablesIn = (model: Model): string[][] =>
+    (pathOf(model) === run.casePath ? (run.outline?.stages ?? []) : []).map(({ kernels }) =>
+      kernels.flatMap(({ bindings }) => Object.keys(bindings)),
+    );
 
   // A key that is half typed counts as a string.
   editor.updateOptions({ quickSuggestions: { other: 'on', strings: 'on' } });
   monaco.languages.registerCompletionItemProvider('yaml', {
-    provideCompletionItems(model, position) {
-      const schema = schemaOf(model);
-      if (!schema) return undefined;
+    async provideCompletionItems(model, position) {
       const { startColumn, endColumn } = model.getWordUntilPosition(position);
       const { lineNumber } = position;
       const range = new monaco.Range(lineNumber, startColumn, lineNumber, endColumn);
-      const names = pathOf(model) === run.casePath ? variablesOf : undefined;
-      const found = completionsAt(schema, model.getValue(), model.getOffsetAt(position), names);
+      const offset = model.getOffsetAt(position);
+      const found = await help().completions(...fileOf(model), offset, variablesIn(model));
       const { Property, Value } = monaco.languages.CompletionItemKind;
       return {
         suggestions: found.map(({ label, isKey, about }) => ({
@@ -60,31 +50,29 @@ export default function yamlLanguage({ monaco, editor }: EditorContext): void {
   });
 
   monaco.languages.registerHoverProvider('yaml', {
-    provideHover(model, position) {
-      const schema = schemaOf(model);
-      const about = schema && describeKeyAt(schema, model.getValue(), model.getOffsetAt(position));
+    async provideHover(model, position) {
+      const about = await help().describeKey(...fileOf(model), model.getOffsetAt(position));
       return about ? { contents: [asPlainText(about)] } : undefined;
     },
   });
 
-  // The run marks the open case, and knows more than its schema does.
-  function validate(model: Model): void {
-    const path = pathOf(model) ?? '';
-    const isMarkedByRun = path in (run.last?.texts ?? {});
-    const findings = isMarkedByRun ? [] : schemaFindings(path, documents.all.get(path)?.text ?? '');
-    monaco.editor.setModelMarkers(
-      model,
-      'schema',
-      findings.map((finding) => markerOf(model, finding)),
-    );
+  /** The version of each model that its schema is marking. The run marks the open case instead. */
+  const validated = new WeakMap<Model, number | 'by the run'>();
+  async function validate(model: Model): Promise<void> {
+    const [path, text] = fileOf(model);
+    const version = path in (run.last?.texts ?? {}) ? 'by the run' : model.getVersionId();
+    if (validated.get(model) === version) return;
+    validated.set(model, version);
+    const findings = version === 'by the run' ? [] : await help().findings(path, text);
+    if (validated.get(model) !== version) return;
+    const markers = findings.map((finding) => markerOf(model, finding));
+    monaco.editor.setModelMarkers(model, 'schema', markers);
   }
-  const validateAll = (): void =>
-    monaco.editor
-      .getModels()
-      .filter((model) => model.getLanguageId() === 'yaml')
-      .forEach(validate);
-  const yamlTexts = () =>
-    [...documents.all.values()].filter(({ path }) => formatOf(path)).map(({ text }) => text);
-  watch([yamlTexts, () => run.last], validateAll, { immediate: true });
+  function validateAll(): void {
+    for (const model of monaco.editor.getModels())
+      if (model.getLanguageId() === 'yaml') void validate(model);
+  }
+  const texts = () => [...documents.all.values()].map(({ text }) => text);
+  watch([texts, () => run.last], validateAll, { immediate: true });
   monaco.editor.onDidCreateModel(() => queueMicrotask(validateAll));
 }

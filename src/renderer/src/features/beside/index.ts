@@ -3,6 +3,7 @@ import { defineAsyncComponent, watch } from 'vue';
 import { fileName } from '../../../../core/errors';
 import type { Finding } from '../../../../core/protocol/result';
 import { desktop } from '../../bridge';
+import { defineEditorComponent } from '../../editor/load';
 import type { Feature } from '../../shell/feature';
 import { useLayoutStore } from '../../shell/layout';
 import { useDocumentStore } from '../../stores/documents';
@@ -47,7 +48,7 @@ export default function besideFeature(): Feature {
       {
         kind: TAB,
         icon: Columns2,
-        component: defineAsyncComponent(() => import('./BesideView.vue')),
+        component: defineEditorComponent(() => import('./BesideView.vue')),
         resultsBelow: true,
       },
     ],

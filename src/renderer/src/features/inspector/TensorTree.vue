@@ -99,6 +99,7 @@ function acceptSearch(): void {
 }
 
 function cellsOf({ start, end, group }: TreeRow): Partial<Record<keyof typeof COLUMNS, string>> {
+  if (group?.isOpen) return {};
   const [all, stats] = [members.value, inspection.stats];
   let [nan, inf] = [0, 0];
   for (let member = start; member < end; member++) {
@@ -107,7 +108,7 @@ function cellsOf({ start, end, group }: TreeRow): Partial<Record<keyof typeof CO
   }
   const counts = Object.entries({ NaN: nan, Inf: inf }).filter(([, count]) => count > 0);
   const found = counts.map(([kind, count]) => `${COMPACT.format(count)} ${kind}`).join(', ');
-  if (group) return group.isOpen ? {} : { shape: countOf(end - start, 'tensor'), found };
+  if (group) return { shape: countOf(end - start, 'tensor'), found };
   const { dtype, shape, unsupported } = inspection.tensors[all[start]];
   const listed = { type: visible(dtype), shape: shape.join('×') || 'scalar' };
   if (unsupported) return { ...listed, shape: shape.join('×'), min: 'not read' };

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { computed, watch } from 'vue';
+import { computed, shallowRef, watch } from 'vue';
 import { DTYPES, type Dtype } from '../../../../core/dtypes';
-import type { ListedTensor } from '../../../../core/protocol/capture';
+import type { ListedTensor, TensorAddress } from '../../../../core/protocol/capture';
 import { countText, indexText, valueText } from '../../../../core/protocol/number-text';
+import { elementCount } from '../../../../core/tensor/tensor';
 import { desktop, engine } from '../../bridge';
 import FindingList from '../../components/FindingList.vue';
 import SplitPanes from '../../components/SplitPanes.vue';
@@ -17,6 +18,8 @@ import PlaneControls from './PlaneControls.vue';
 import ValueGrid from './ValueGrid.vue';
 import ValueHistogram from './ValueHistogram.vue';
 import ValueMap from './ValueMap.vue';
+
+const QUICK_ELEMENTS = 2 ** 22;
 
 const { inspection, tensor } = defineProps<{ inspection: Inspection; tensor: ListedTensor }>();
 
@@ -49,8 +52,15 @@ const stats = computed(
 );
 const isReadable = computed(() => stats.value !== undefined && !inspection.isStopped);
 
+const mapped = shallowRef<TensorAddress>();
+/** A long read for the histogram would hold up the one for the map. */
+const isHistogramDue = computed(
+  () => elementCount(tensor.shape) <= QUICK_ELEMENTS || mapped.value === address.value,
+);
 const histogram = useQuery(() =>
-  isReadable.value ? engine.valueHistogram(address.value, inspection.lanes.histogram) : undefined,
+  isReadable.value && isHistogramDue.value
+    ? engine.valueHistogram(address.value, inspection.lanes.histogram)
+    : undefined,
 );
 const detail = useQuery(() => engine.cellDetail(address.value, cursor.flat));
 
@@ -135,6 +145,7 @@ async function copy(): Promise<void> {
             :stats="stats"
             :lane="inspection.lanes.map"
             :smallest="byMagnitude ? histogram.value?.byMagnitude.at(0)?.from : undefined"
+            @answered="mapped = $event"
           />
           <ValueHistogram
             class="histogram"

@@ -19,6 +19,8 @@ const { address, cursor, stats, lane, smallest } = defineProps<{
   smallest?: number;
 }>();
 
+const emit = defineEmits<{ answered: [address: TensorAddress] }>();
+
 const shown = shallowRef<{ source: unknown; tile?: ValueTile }>();
 const isByMagnitude = computed(() => smallest !== undefined);
 
@@ -31,6 +33,7 @@ const source = computed(() => {
       return byMagnitude ? { ...tile, values: tile.values.map(Math.abs) } : tile;
     } finally {
       shown.value = { source: ask, tile };
+      emit('answered', tensor);
     }
   };
   return ask;

@@ -118,13 +118,7 @@ export function useInspection(id: string, address: () => CaptureAddress): Inspec
 
   async function list(): Promise<[CaptureOutline, ListedTensor[]]> {
     const opened = await engine.openCapture(address());
-    const listed: ListedTensor[] = [];
-    while (opened && listed.length < opened.tensors) {
-      const page = await engine.captureTensors(address(), listed.length);
-      if (page.length === 0) break;
-      listed.push(...page);
-    }
-    if (opened) return [opened, listed];
+    if (opened) return [opened, await engine.captureTensors(address())];
     throw new Error('The file has no known format.');
   }
 
