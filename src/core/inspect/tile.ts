@@ -15,6 +15,8 @@ const span = ([start, end]: number[]): number => end - start;
 /** Keeps, for each pixel of an area, the value that stands out most. */
 class Extremes {
   readonly tile: ValueTile;
+  /** How far each pixel's value is from the centre. Negative while it has none. */
+  readonly #distances: Float64Array;
 
   constructor(
     readonly matrix: Tensor,
@@ -26,20 +28,54 @@ class Extremes {
     const width = Math.ceil(span(area.columns) / columnsPerPixel);
     const values = new Float64Array(height * width);
     const places = new Float64Array(height * width).fill(-1);
+    this.#distances = places.slice();
     this.tile = { height, width, rowsPerPixel, columnsPerPixel, values, places };
   }
 
   offer(value: number, row: number, column: number): void {
-    const { width, rowsPerPixel, columnsPerPixel, values, places } = this.tile;
-    const y = Math.floor((row - this.area.rows[0]) / rowsPerPixel);
-    const pixel = y * width + Math.floor((column - this.area.columns[0]) / columnsPerPixel);
-    const held = distance(values[pixel], this.centre);
-    if (places[pixel] >= 0 && (Number.isNaN(held) || distance(value, this.centre) <= held)) return;
-    values[pixel] = value;
-    places[pixel] = row * this.matrix.shape[1] + column;
+    const pixel = this.#pixelAt(row, column);
+    const far = distance(value, this.centre);
+    if (far <= this.#distances[pixel] || Number.isNaN(this.#distances[pixel])) return;
+    this.#distances[pixel] = far;
+    this.tile.values[pixel] = value;
+    this.tile.places[pixel] = row * this.matrix.shape[1] + column;
   }
 
-  /** Walks `part` in the order in which it is stored, one pixel's stretch of a line at a time. */
+  #pixelAt(row: number, column: number): number {
+    const { width, rowsPerPixel, columnsPerPixel } = this.tile;
+    const y = Math.floor((row - this.area.rows[0]) / rowsPerPixel);
+    return y * width + Math.floor((column - this.area.columns[0]) / columnsPerPixel);
+  }
+
+  /** Offers a stretch of a row, or of a column, that starts at this cell. */
+  #offerAll(stretch: Float64Array, row: number, column: number, byColumn: boolean): void {
+    const { width, rowsPerPixel, columnsPerPixel, values, places } = this.tile;
+    const { centre } = this;
+    const distances = this.#distances;
+    const planeColumns = this.matrix.shape[1];
+    const perPixel = byColumn ? rowsPerPixel : columnsPerPixel;
+    const offset = byColumn ? row - this.area.rows[0] : column - this.area.columns[0];
+    let pixel = this.#pixelAt(row, column);
+    for (let i = 0, end = perPixel - (offset % perPixel); i < stretch.length; end += perPixel) {
+      const stop = Math.min(end, stretch.length);
+      let most = distances[pixel];
+      let best = -1;
+      for (; i < stop; i++) {
+        const far = distance(stretch[i], centre);
+        if (far <= most || Number.isNaN(most)) continue;
+        most = far;
+        best = i;
+      }
+      if (best >= 0) {
+        distances[pixel] = most;
+        values[pixel] = stretch[best];
+        places[pixel] = row * planeColumns + column + best * (byColumn ? planeColumns : 1);
+      }
+      pixel += byColumn ? width : 1;
+    }
+  }
+
+  /** Walks `part` in the order in which it is stored. */
   async read(part: PlaneArea, watch: Watch): Promise<void> {
     if (span(part.rows) <= 0 || span(part.columns) <= 0) return;
     const view = areaOf(this.matrix, part);
@@ -48,18 +84,16 @@ class Extremes {
     const [outer, inner] = byColumn
       ? (['columns', 'rows'] as const)
       : (['rows', 'columns'] as const);
-    const perPixel = byColumn ? this.tile.rowsPerPixel : this.tile.columnsPerPixel;
-    const [firstLine, origin] = [part[outer][0], this.area[inner][0]];
+    const [firstLine] = part[outer];
     const [lineStart, lineEnd] = part[inner];
     await scan(byColumn ? permute(view, [1, 0]) : view, watch, (values, start) => {
       let line = firstLine + Math.floor(start / (lineEnd - lineStart));
       let along = lineStart + (start % (lineEnd - lineStart));
       for (let i = 0; i < values.length;) {
-        const inPixel = perPixel - ((along - origin) % perPixel);
-        const count = Math.min(inPixel, lineEnd - along, values.length - i);
-        const best = furthest(values, i, i + count, this.centre);
-        if (byColumn) this.offer(values[best], along + best - i, line);
-        else this.offer(values[best], line, along + best - i);
+        const count = Math.min(lineEnd - along, values.length - i);
+        const stretch = values.subarray(i, i + count);
+        if (byColumn) this.#offerAll(stretch, along, line, true);
+        else this.#offerAll(stretch, line, along, false);
         i += count;
         along += count;
         if (along < lineEnd) continue;
@@ -71,20 +105,7 @@ class Extremes {
 }
 
 /** Halved, so that only an infinite value is infinitely far. */
-const distance = (value: number, centre: number): number => Math.abs(value / 2 - centre / 2);
-
-function furthest(values: Float64Array, start: number, end: number, centre: number): number {
-  let best = start;
-  let most = -1;
-  for (let i = start; i < end; i++) {
-    const far = distance(values[i], centre);
-    if (far <= most) continue;
-    if (Number.isNaN(far)) return i;
-    most = far;
-    best = i;
-  }
-  return best;
-}
+const distance = (value: number, centre: number): number => Math.abs(value * 0.5 - centre * 0.5);
 
 /** The whole matrix at a fixed, fine resolution, so that zooming need not read it all again. */
 export async function overviewOf(matrix: Tensor, centre: number, watch: Watch): Promise<ValueTile> {
