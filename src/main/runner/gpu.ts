@@ -20,6 +20,7 @@ export const ANY_USE =
 const COMPUTE_FEATURE =
   /^(shader-f16|timestamp-query|subgroup|chromium-experimental-subgroup|atomic)/;
 const PATTERN_BYTES = 1 << 20;
+const MODULES_PER_COLLECTION = 16;
 
 export async function openAdapter(
   flags: string[],
@@ -83,6 +84,7 @@ export class Gpu {
   readonly spares: Spares;
   readonly #patterns = new Map<number, GPUBuffer>();
   #loss?: string;
+  #modulesMade = 0;
 
   constructor(readonly device: GPUDevice) {
     this.spares = new Spares(device);
@@ -166,6 +168,8 @@ export class Gpu {
   }
 
   async #module(code: string): Promise<{ module: GPUShaderModule; errors: CompileMessage[] }> {
+    // A module or a pipeline cannot be destroyed, and V8 does not see the megabyte that it holds.
+    if (++this.#modulesMade % MODULES_PER_COLLECTION === 0) globalThis.gc?.();
     this.device.pushErrorScope('validation');
     const module = this.device.createShaderModule({ code });
     const error = await this.device.popErrorScope();

@@ -57,7 +57,7 @@ export class Runner {
     const events: RunnerEvents = { finishedBatches: () => undefined };
     const command = {
       command: process.execPath,
-      args: [entryPath('runner')],
+      args: ['--expose-gc', entryPath('runner')],
       env: { ...process.env, ...env },
       ownPipe: true,
     };
