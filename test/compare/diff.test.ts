@@ -121,12 +121,36 @@ test('among rows that drift, the largest jump is reported and explained', async 
   expect(stdout).toContain('findings on 5 more rows');
 });
 
-test('past 300 further failing rows, a note says that no causes were sought', async () => {
+describe('of many failing rows', () => {
   const named = (values) =>
-    Object.fromEntries(Array.from({ length: 305 }, (_, at) => [`t${at}`, values]));
-  const { findings } = await diff(named([2, 4, 6]), named([1, 2, 3]));
-  expect(findings.filter(({ kind }) => kind === 'scaled')).toHaveLength(301);
-  expect(findings.at(-1).message).toContain('4 further failing rows');
+    Object.fromEntries(Array.from({ length: 600 }, (_, at) => [`t${at}`, values]));
+  function request() {
+    const root = dumps(named([2, 4, 6]), named([1, 2, 3]));
+    return { got: join(root, 'got'), ref: join(root, 'ref'), lane: 'many' };
+  }
+
+  test('each gets its cause', async () => {
+    const { findings } = (await diffApi(context).diff(request())).result;
+    expect(findings.map(({ kind, row }) => [kind, row])).toEqual(
+      Array.from({ length: 600 }, (_, row) => ['scaled', row]),
+    );
+  });
+
+  test('the search for causes shows its progress, and can be stopped', async () => {
+    const seen = [];
+    const own = new EngineContext({
+      progress(update) {
+        if (update.label !== 'causes') return;
+        seen.push(update);
+        setImmediate(() => own.lanes.stop('many'));
+      },
+    });
+    const { interrupted } = await diffApi(own).diff(request());
+    own.close();
+    expect(interrupted).toBe('stopped');
+    expect(seen).toMatchObject([{ lane: 'many', total: 600 }]);
+    expect(seen[0].done).toBeLessThan(600);
+  });
 });
 
 test('logits report whether the argmax and the top k agree', async () => {

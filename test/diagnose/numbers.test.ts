@@ -312,6 +312,45 @@ describe('precision', () => {
     expect((await compare(pair)).verdict).toBe('pass');
   });
 
+  const { fround } = Math;
+  test.each([
+    [1e4, '2^−10'],
+    [-3e5, '2^−5'],
+    [1500, '2^−13'],
+  ])('a bias of %d that is added and taken off', async (bias, step) => {
+    const got = ref.map((value) => fround(value + bias) - bias);
+    const found = await only(got, ref);
+    expect(found).toContain(
+      `precision: The values are the reference's, rounded to multiples of ${step} `,
+    );
+    const [low, high] = /value of (\S+) to (\S+)/.exec(found).slice(1).map(Number);
+    expect([low <= Math.abs(bias), Math.abs(bias) <= high]).toEqual([true, true]);
+  });
+
+  test('a sum that starts from a large bias', async () => {
+    const terms = [2, 3, 4, 5, 6, 7].map((seed) => noise(4096, seed));
+    const sums = (bias, round) =>
+      ref.map((_, at) => terms.reduce((sum, term) => round(sum + term[at]), bias) - bias);
+    expect(await only(sums(1e5, fround), sums(0, Number))).toMatch(
+      /^precision: .*2\^−7.*within [23] such steps/,
+    );
+  });
+
+  const loud = ref.map((value) => value * 50);
+  test.each([
+    ['a dropped fraction', loud.map(Math.trunc), loud],
+    ['a floor', loud.map(Math.floor), loud],
+    [
+      'counts that are off by one',
+      loud.map((value, at) => Math.round(value) + (at % 3) - 1),
+      loud.map(Math.round),
+    ],
+    ['other values on a grid', noise(4096, 2).map((value) => fround(value + 1e4) - 1e4), ref],
+    ['one value far off the rest', ref.map((value) => fround(value + 1e4) - 1e4).with(9, 5), ref],
+  ])('%s is no cancellation', async (_, got, wanted) => {
+    expect(await kinds(got, wanted)).not.toContain('precision');
+  });
+
   test('exact, where only the order of summation differs', async () => {
     expect(await only(wobbled(ref), ref, { exact: true })).toMatch(/^precision: .*default limits/);
   });

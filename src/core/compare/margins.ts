@@ -74,6 +74,11 @@ export class Margins {
     if (this.tiles.length === 1) this.#lineMeans = this.#columns = this.#columnMeans = undefined;
   }
 
+  /** How many values `shed` would free, at most. */
+  get sheddable(): number {
+    return this.tiles.length === 1 ? this.whole.lines + 2 * this.whole.columns : 0;
+  }
+
   #settleLines(band: Block, sums: Survey['lines']): void {
     for (let line = 0; line < band.lines; line++) {
       const weight = sums.weights[line];

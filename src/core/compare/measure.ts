@@ -139,7 +139,6 @@ async function measureJob(
     if (job.rules.scoped) addMismatches(mismatches, found.mismatches);
     neededRelative = Math.max(neededRelative, found.neededRelative);
   }
-  margins.shed();
   return { job, shape, totals, margins, mismatches, isDistribution, neededRelative };
 }
 

@@ -143,10 +143,9 @@ export function fitAll(
   numbers: Numbers,
   model: Model,
 ): { amount: number; error: number } | undefined {
-  const amounts = numbers.probes
-    .map(({ got, ref }) => amountAt(model, got, ref))
-    .filter(Number.isFinite)
-    .sort((a, b) => a - b);
+  const amounts = new Float64Array(
+    numbers.probes.map(({ got, ref }) => amountAt(model, got, ref)).filter(Number.isFinite),
+  ).sort();
   const median = amounts[amounts.length >> 1];
   if (!numbers.isPromising(({ ref }) => model.apply(ref, median))) return undefined;
   const { got, ref, isLive, length } = numbers.glance;
@@ -178,5 +177,4 @@ export async function testAmount(
 }
 
 /** Whether the wrong elements hold enough different values for a fit to mean anything. */
-export const isVaried = ({ probes }: Numbers): boolean =>
-  new Set(probes.map(({ ref }) => ref)).size >= MIN_GROUP;
+export const isVaried = ({ variety }: Numbers): boolean => variety >= MIN_GROUP;

@@ -1,3 +1,4 @@
+import { MARK } from '../compare/pair';
 import { ELEMENT_FACTOR } from '../compare/rules';
 import { readValues } from '../tensor/read';
 import type { Numbers } from './numbers';
@@ -31,8 +32,11 @@ export async function hiddenAxes(numbers: Numbers): Promise<HiddenAxis[][]> {
   const divisors = divisorsOf(count);
   const slack = ELEMENT_FACTOR * (job.rules.defaultRelative ?? 0);
   const typical = totals.sum.absRef / totals.sum.live;
+  const { glance } = numbers;
   const outputAt = async (flat: number): Promise<number> =>
-    (await readValues(job.pair.got, flat, 1))[0];
+    flat < glance.length && glance.flat[flat] === flat && glance.marks[flat] === MARK.compared
+      ? glance.got[flat]
+      : (await readValues(job.pair.got, flat, 1))[0];
 
   /** Infinite where the two do not match. */
   async function gap(value: number, source: number): Promise<number> {

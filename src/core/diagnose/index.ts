@@ -37,9 +37,10 @@ export async function diagnose(subject: Subject): Promise<Finding[]> {
   const measurement = subject.pair && (await subject.assess(subject.pair)).measurement;
   const numbers = measurement && (await Numbers.of(measurement, subject));
   const found: Cause[] = [];
+  const evidence = { ...subject, numbers, found };
   for (const detect of DETECTORS) {
     subject.signal?.throwIfAborted();
-    const cause = await detect({ ...subject, numbers, found });
+    const cause = await detect(evidence);
     if (cause) found.push(cause);
   }
   // A cause that explains the whole row leaves nothing for a weaker one to add.

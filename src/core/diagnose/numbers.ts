@@ -15,6 +15,8 @@ const SAMPLED_SHARE = 1 / 4;
 const PROBES = 48;
 /** A move is given up once it has missed this many probes, and as many again for each that it met. */
 const PATIENCE = 5;
+/** A true move makes errors like the row's own. One that would make this many times its largest ends sooner. */
+const WILD = 4;
 /** A prediction meets a value if it leaves no more than this share of its error. */
 const NEAR = 1 / 16;
 /** Its multiples fall into no lane or period. */
@@ -47,7 +49,7 @@ export const indexOn = ({ size, stride }: Axis, flat: number): number =>
   Math.floor(flat / stride) - Math.floor(flat / (stride * size)) * size;
 
 /** The share of a probe's error that a prediction leaves, up to 1. */
-export function residual({ got, ref }: Probe, predicted: number): number {
+function residual({ got, ref }: Probe, predicted: number): number {
   const share = Math.abs(got - predicted) / Math.abs(got - ref);
   return share < 1 ? share : 1;
 }
@@ -62,9 +64,9 @@ export class Numbers {
   readonly axes: Axis[];
   readonly count: number;
   readonly lineLength: number;
-  readonly probes: Probe[];
-  /** How often a reference value from anywhere meets a probe. It is high where few values occur. */
-  readonly chance: number;
+  readonly probes: Probe[] = [];
+  #variety?: number;
+  #chance?: number;
   #wide?: Promise<Sample>;
   #reference?: Promise<Reference>;
 
@@ -79,14 +81,27 @@ export class Numbers {
     this.axes = axesOf(shape);
     this.count = elementCount(shape);
     this.lineLength = lineLength(shape);
-    const picked =
-      wrong.length <= PROBES
-        ? [...wrong]
-        : Array.from({ length: PROBES }, (_, turn) => wrong[scattered(turn, wrong.length)]);
-    this.probes = picked.map((at) => ({ at, flat: flat[at], got: got[at], ref: ref[at] }));
-    const decoys = Array.from({ length: PROBES }, (_, turn) => ref[scattered(turn, ref.length)]);
-    const met = this.probes.flatMap((probe) => decoys.filter((decoy) => meets(probe, decoy)));
-    this.chance = met.length / Math.max(1, this.probes.length * PROBES);
+    for (let turn = 0; turn < Math.min(PROBES, wrong.length); turn++) {
+      const at = wrong[wrong.length <= PROBES ? turn : scattered(turn, wrong.length)];
+      this.probes.push({ at, flat: flat[at], got: got[at], ref: ref[at] });
+    }
+  }
+
+  /** How often a reference value from anywhere meets a probe. It is high where few values occur. */
+  get chance(): number {
+    if (this.#chance !== undefined) return this.#chance;
+    const { ref } = this.glance;
+    let met = 0;
+    for (let turn = 0; turn < PROBES; turn++) {
+      const decoy = ref[scattered(turn, ref.length)];
+      for (const probe of this.probes) met += Number(meets(probe, decoy));
+    }
+    return (this.#chance = met / Math.max(1, this.probes.length * PROBES));
+  }
+
+  /** How many different values the reference has at the probes. */
+  get variety(): number {
+    return (this.#variety ??= new Set(this.probes.map(({ ref }) => ref)).size);
   }
 
   static async of(measurement: Measurement, subject: Subject): Promise<Numbers> {
@@ -112,23 +127,33 @@ export class Numbers {
 
   /** Whether a prediction meets enough of the probes to be worth a test. */
   isPromising(predict: (probe: Probe) => number): boolean {
-    const met = this.probes.filter((probe) => meets(probe, predict(probe)));
-    return met.length > 0 && met.length >= this.probes.length / 2;
+    const { probes } = this;
+    let missed = 0;
+    for (const probe of probes) {
+      if (!meets(probe, predict(probe)) && ++missed > probes.length / 2) return false;
+    }
+    return probes.length > 0;
   }
 
   /** The moves that are worth a test, with the one that leaves the least error first. */
   async promising<T extends { move: Move }>(candidates: Iterable<T>): Promise<T[]> {
     const reference = await this.reference();
+    const { probes } = this;
+    const wild = WILD * this.measurement.totals.largestError.error;
     const kept: [T, number][] = [];
     for (const candidate of candidates) {
-      let [met, left] = [0, 0];
-      for (const [index, probe] of this.probes.entries()) {
-        if (index - met >= PATIENCE * (1 + met)) break;
-        const predicted = await reference.at(candidate.move(probe.flat));
-        met += Number(meets(probe, predicted));
+      let met = 0;
+      let missed = 0;
+      let left = 0;
+      for (const probe of probes) {
+        if (missed >= PATIENCE * (1 + met)) break;
+        const source = candidate.move(probe.flat);
+        const predicted = reference.atHand(source) ?? (await reference.at(source));
+        if (meets(probe, predicted)) met++;
+        else missed += Math.abs(predicted - probe.ref) > wild ? PATIENCE / 2 : 1;
         left += residual(probe, predicted);
       }
-      if (met > 0 && met >= this.probes.length / 2) kept.push([candidate, left]);
+      if (met > 0 && met >= probes.length / 2) kept.push([candidate, left]);
     }
     return kept.sort(([, a], [, b]) => a - b).map(([candidate]) => candidate);
   }

@@ -1,3 +1,4 @@
+import { MARK } from '../compare/pair';
 import { readValues } from '../tensor/read';
 import { elementCount, type Tensor } from '../tensor/tensor';
 import type { Sample } from './sample';
@@ -10,6 +11,8 @@ export type Move = (flat: number) => number;
 const MAX_SINGLE_READS = 1 << 12;
 /** One read takes as long as copying this many values. */
 const READ_COST = 1 << 11;
+/** Reading this many at once is quicker than the single reads that screening takes. */
+const WORTH_HOLDING = 1 << 15;
 
 /** Values of the reference from anywhere. What is out of reach is NaN, which matches nothing. */
 export class Reference {
@@ -27,25 +30,27 @@ export class Reference {
 
   static async of(tensor: Tensor, glance: Sample, budget: number): Promise<Reference> {
     const count = elementCount(tensor.shape);
-    if (count > budget && isSeekable(tensor)) return new Reference(tensor, glance);
-    return new Reference(tensor, glance, await readValues(tensor, 0, Math.min(count, budget)));
+    if (glance.windows.isWhole && !glance.marks.includes(MARK.ignored))
+      return new Reference(tensor, glance, glance.ref);
+    const room = Math.max(budget, WORTH_HOLDING);
+    if (count > room && isSeekable(tensor)) return new Reference(tensor, glance);
+    return new Reference(tensor, glance, await readValues(tensor, 0, Math.min(count, room)));
+  }
+
+  /** The value, if it takes no read. Most are screened and dropped, and a promise would cost more. */
+  atHand(flat: number): number | undefined {
+    if (!(flat >= 0 && flat < (this.held?.length ?? this.count))) return NaN;
+    return this.held ? this.held[flat] : this.#known(flat, flat + 1)?.[0];
   }
 
   async at(flat: number): Promise<number> {
-    if (!(flat >= 0 && flat < (this.held?.length ?? this.count))) return NaN;
-    if (this.held) return this.held[flat];
-    return (this.#known(flat, flat + 1) ?? (await readValues(this.tensor, flat, 1)))[0];
+    return this.atHand(flat) ?? (await readValues(this.tensor, flat, 1))[0];
   }
 
-  async range(start: number, length: number): Promise<Float64Array> {
-    const values = new Float64Array(length).fill(NaN);
-    const from = Math.max(start, 0);
-    const to = Math.min(start + length, this.held?.length ?? this.count);
-    if (from >= to) return values;
-    const known = this.#known(from, to);
-    if (known) values.set(known, from - start);
-    else await readValues(this.tensor, from, to - from, values.subarray(from - start));
-    return values;
+  /** The values from `from` up to `to`, or to where they are out of reach. Do not change them. */
+  async range(from: number, to: number): Promise<Float64Array> {
+    const end = Math.min(to, this.count);
+    return this.#known(from, end) ?? readValues(this.tensor, from, end - from);
   }
 
   /** What a sample would hold if the move were true. */
@@ -75,11 +80,9 @@ export class Reference {
       low = Math.min(low, source);
       high = Math.max(high, source);
     }
-    if (high < 0) return;
+    if (high < 0 || low >= this.count) return;
     if (this.held || high - low < Math.max(4 * sources.length, READ_COST * Math.min(reads, 32))) {
-      const [start, near] = this.held
-        ? [0, this.held]
-        : [low, await this.range(low, high - low + 1)];
+      const [start, near] = this.held ? [0, this.held] : [low, await this.range(low, high + 1)];
       for (let at = 0; at < sources.length; at++) {
         const source = sources[at] - start;
         if (source >= 0 && source < near.length) target[at] = near[source];

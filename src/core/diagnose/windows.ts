@@ -14,7 +14,7 @@ export interface Windows {
 }
 
 /** Fewer and longer for the smallest samples, since each window costs two reads. */
-const MIN_WINDOW = 1 << 10;
+const MIN_WINDOW = 1 << 9;
 const MIN_WINDOWS = 8;
 const MAX_WINDOW = 1 << 13;
 
@@ -65,13 +65,16 @@ export function chooseWindows(measurement: Measurement, size: number, budget: nu
 
   const room = Math.floor(size / pitch);
   const [first, last] = mismatches.count > 0 ? [mismatches.first, mismatches.last] : [0, count - 1];
+  const marked = new Set(landmarks(measurement).map(slotOf));
+  const half = Math.max(room - marked.size, 2) >> 1;
   const slots =
     count <= budget || sides.every(isSeekable)
       ? [
-          ...landmarks(measurement).map(slotOf),
-          ...spread(slotOf(first), slotOf(last), room >> 1),
+          ...marked,
+          // Its ends are landmarks.
+          ...spread(slotOf(first), slotOf(last), half + 2),
           // One more, so that the two spreads differ where everything is wrong.
-          ...spread(0, slotOf(count - 1), (room >> 1) + 1),
+          ...spread(0, slotOf(count - 1), half + 1),
         ]
       : spread(0, room - 1, room);
   const ranges = [...new Set(slots)]

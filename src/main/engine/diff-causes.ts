@@ -7,6 +7,10 @@ import { limitsAsFlags } from '../../core/protocol/limits-text';
 import type { Finding } from '../../core/protocol/result';
 import { assessPair } from './comparing';
 import type { EngineContext } from './context';
+import { pacer } from './pacer';
+
+/** A passing diff never loads them. Asking the loader again for each row would be slow. */
+let detectors: Promise<typeof import('../../core/diagnose')> | undefined;
 
 /** Causes of the failing rows and notes on the passing ones. `pairs` is indexed like the rows. */
 export async function diffCauses(
@@ -14,13 +18,15 @@ export async function diffCauses(
   { rows, details }: DiffResult,
   pairs: readonly (Pair | undefined)[],
   signal: AbortSignal,
+  lane = 'diff',
 ): Promise<Finding[]> {
   const assess = (pair: Pair): Promise<Assessment> => assessPair(context, pair, signal);
   const failing = [...rows.keys()].filter((row) => pairs[row] && rows[row].verdict === 'fail');
-  const { budgets, notes } = rowBudgets(
+  const budgets = rowBudgets(
     failing,
     details.map(({ row }) => row),
   );
+  const step = pacer(context, { lane, label: 'causes', total: budgets.size }, signal);
   const findings: Finding[] = [];
   for (const [row, { verdict }] of rows.entries()) {
     const [pair, budget] = [pairs[row], budgets.get(row)];
@@ -29,11 +35,11 @@ export async function diffCauses(
       const message = measurement && commonFactorNote(measurement);
       if (message) findings.push({ kind: 'note', message, row });
     } else if (pair && budget) {
-      const { diagnose } = await import('../../core/diagnose');
-
+      const { diagnose } = await (detectors ??= import('../../core/diagnose'));
       const causes = await diagnose({ pair, assess, spell: limitsAsFlags, budget, signal });
       findings.push(...causes.map((cause) => ({ ...cause, row })));
+      await step();
     }
   }
-  return [...findings, ...notes];
+  return findings;
 }

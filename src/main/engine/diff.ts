@@ -113,7 +113,9 @@ async function diffFiles(
   const result = await summarize(judged, findings);
   const pairs = rows.map(({ pair }) => pair);
   if (request.causes ?? true)
-    result.findings = findings.concat(await diffCauses(context, result, pairs, signal));
+    result.findings = findings.concat(
+      await diffCauses(context, result, pairs, signal, request.lane),
+    );
   signal.throwIfAborted();
   return { runId: context.results.keep(pairs, { files }), result, order, shards };
 }

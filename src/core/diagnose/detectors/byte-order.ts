@@ -9,6 +9,9 @@ import { backedBy, test } from '../trial';
 const SCREENED = 4;
 const SCREENED_ERROR = 0.02;
 
+const isNear = (value: number, ref: number): boolean =>
+  Math.abs(value - ref) <= SCREENED_ERROR * Math.abs(ref);
+
 interface Reordering {
   text: string;
   fits(width: number, isInteger: boolean): boolean;
@@ -58,11 +61,16 @@ export async function reorderedBytes(numbers: Numbers): Promise<Cause | undefine
   const { got } = numbers.measurement.job.pair;
   const { kind, blockBytes } = DTYPES[got.dtype];
   if (kind === 'block') return undefined;
+  // In a float, another order of bytes changes the exponent, and so is no small error.
+  const screened = numbers.probes
+    .slice(0, SCREENED)
+    .filter((probe) => kind === 'int' || !isNear(probe.got, probe.ref));
   for (const order of REORDERINGS.filter((each) => each.fits(blockBytes, kind === 'int'))) {
     let met = 0;
-    for (const probe of numbers.probes.slice(0, SCREENED)) {
+    for (const [index, probe] of screened.entries()) {
+      if (met + screened.length - index < SCREENED / 2) break;
       const [value] = await mended(got, probe.flat, new Float64Array(1), order);
-      met += Number(Math.abs(value - probe.ref) <= SCREENED_ERROR * Math.abs(probe.ref));
+      met += Number(isNear(value, probe.ref));
     }
     if (met < SCREENED / 2) continue;
     const sample = await numbers.wide();

@@ -102,40 +102,69 @@ function* namedOrders(blocks: Block[]): Generator<Order> {
   }
 }
 
-/** Both sides of the blocks that hold probes. */
-function examplesOf({ glance, probes }: Numbers, block: Block, most: number) {
-  const { size, stride } = block;
-  const starts = new Set(probes.map(({ at, flat }) => at - indexOn(block, flat) * stride));
-  const extent = (size - 1) * stride;
-  return [...starts]
-    .filter((start) => glance.flat[start + extent] - glance.flat[start] === extent)
-    .slice(0, most)
-    .map((start) =>
-      [glance.got, glance.ref].map((side) =>
-        Float64Array.from({ length: size }, (_, lane) => side[start + lane * stride]),
-      ),
-    );
+/** Where in the glance the blocks that hold probes start. */
+function startsOf({ glance, probes }: Numbers, block: Block, most: number): number[] {
+  const extent = (block.size - 1) * block.stride;
+  const starts: number[] = [];
+  for (const { at, flat } of probes) {
+    const start = at - indexOn(block, flat) * block.stride;
+    const isHeld = glance.flat[start + extent] - glance.flat[start] === extent;
+    if (isHeld && !starts.includes(start) && starts.push(start) === most) break;
+  }
+  return starts;
+}
+
+/** No order changes a sum, which rules most blocks out before they are sorted. */
+function keepsSum(
+  { glance: { got, ref } }: Numbers,
+  { size, stride }: Block,
+  start: number,
+): boolean {
+  let change = 0;
+  let error = 0;
+  for (let at = start; at < start + size * stride; at += stride) {
+    const delta = got[at] === ref[at] ? 0 : got[at] - ref[at];
+    change += delta;
+    error += Math.abs(delta);
+  }
+  return !(Math.abs(change) > SORTED_ERROR * error);
 }
 
 const distance = (a: Float64Array, b: Float64Array): number =>
   a.reduce((sum, value, at) => sum + (value === b[at] ? 0 : Math.abs(value - b[at])), 0);
+
+/** Of two that fit alike, the one that lies closer to the lane. */
+function nearestSource(examples: Float64Array[][], lane: number, free: Set<number>): number {
+  let best = -1;
+  let least = Infinity;
+  for (const source of free) {
+    let cost = 0;
+    for (let at = 0; at < examples.length && cost <= least; at++)
+      cost += Math.abs(examples[at][0][lane] - examples[at][1][source]) || 0;
+    const isCloser = best < 0 || Math.abs(source - lane) < Math.abs(best - lane);
+    if (cost > least || (cost === least && !isCloser)) continue;
+    best = source;
+    least = cost;
+  }
+  return best;
+}
 
 /** Matches each lane with the one of the reference that is nearest to it in several blocks. */
 function learntOrder(numbers: Numbers, block: Block): Order[] {
   const { size, isWholeAxis } = block;
   const holdsSameValues = ([got, ref]: Float64Array[]): boolean =>
     distance(got.toSorted(), ref.toSorted()) <= SORTED_ERROR * distance(got, ref);
-  if (size > MAX_LEARNT_BLOCK || !examplesOf(numbers, block, 1).some(holdsSameValues)) return [];
-  const examples = examplesOf(numbers, block, LEARNT_FROM);
-  const lanes = Array.from({ length: size }, (_, lane) => lane);
-  const free = new Set(lanes);
-  const order = lanes.map((lane) => {
-    const cost = (source: number): number =>
-      examples.reduce((sum, [got, ref]) => sum + (Math.abs(got[lane] - ref[source]) || 0), 0);
-    const costs = [...free].map((source) => ({ source, cost: cost(source) }));
-    const [{ source }] = costs.sort(
-      (a, b) => a.cost - b.cost || Math.abs(a.source - lane) - Math.abs(b.source - lane),
+  const sidesAt = (start: number): Float64Array[] =>
+    [numbers.glance.got, numbers.glance.ref].map((side) =>
+      new Float64Array(size).map((_, lane) => side[start + lane * block.stride]),
     );
+  const isReordered = (start: number): boolean =>
+    keepsSum(numbers, block, start) && holdsSameValues(sidesAt(start));
+  if (size > MAX_LEARNT_BLOCK || !startsOf(numbers, block, 1).some(isReordered)) return [];
+  const examples = startsOf(numbers, block, LEARNT_FROM).map(sidesAt);
+  const free = new Set(Array.from({ length: size }, (_, lane) => lane));
+  const order = [...free].map((lane) => {
+    const source = nearestSource(examples, lane, free);
     free.delete(source);
     return source;
   });

@@ -6,9 +6,10 @@ import type { Sample } from '../sample';
 import { correcting, isExplained, STANDING, type Cause } from '../subject';
 import { backedBy, test } from '../trial';
 import { arithmetic } from './arithmetic';
+import { coarseGrid } from './coarse-grid';
 
 const TYPES = ['f16', 'bf16'] as const;
-const F16 = coarserGrid('f16') as FloatGrid;
+const GRIDS = { f16: coarserGrid('f16') as FloatGrid, bf16: coarserGrid('bf16') as FloatGrid };
 /** The exact side has rounding errors of its own, which can carry it just past a step. */
 const MAX_STEPS = 1.02;
 
@@ -45,7 +46,7 @@ async function explained(
 }
 
 function rounded(numbers: Numbers, precision: (typeof TYPES)[number], side: 'got' | 'ref') {
-  const grid = coarserGrid(precision) as FloatGrid;
+  const grid = GRIDS[precision];
   const steps = ulpMeter(grid);
   const isOnGrid = (value: number): boolean => Number.isInteger(steps(0, value, Math.abs(value)));
   const isFlushed = flushedBelow(grid);
@@ -99,20 +100,28 @@ async function storage(
     keepsNoSubnormal(grid),
   );
   for (const precision of TYPES) {
-    if ((coarserGrid(precision) as FloatGrid).mantissaBits >= grid.mantissaBits) continue;
+    if (GRIDS[precision].mantissaBits >= grid.mantissaBits) continue;
     cause ??=
       (await rounded(numbers, precision, 'got')) ?? (await rounded(numbers, precision, 'ref'));
   }
   // With no other sign of f16, a quiet line of zeros is more likely a line that was skipped.
   if (cause || hasOtherCause) return cause;
   const settings: Limits[] = [{ precision: 'f16', subnormals: 'flush' }];
-  return explained(numbers, flushedBelow(F16), flushes('f16'), settings, keepsNoSubnormal(F16));
+  return explained(
+    numbers,
+    flushedBelow(GRIDS.f16),
+    flushes('f16'),
+    settings,
+    keepsNoSubnormal(GRIDS.f16),
+  );
 }
 
 export const precision = correcting(async (numbers, evidence) => {
   const { grid, defaultRelative } = numbers.measurement.job.rules;
   if (!grid || defaultRelative === null || numbers.probes.length === 0) return undefined;
   return (
-    (await storage(numbers, grid, isExplained(evidence))) ?? arithmetic(numbers, grid, evidence)
+    (await storage(numbers, grid, isExplained(evidence))) ??
+    (await coarseGrid(numbers, grid)) ??
+    arithmetic(numbers, grid, evidence)
   );
 });

@@ -44,21 +44,25 @@ async function byOneFactor(
 
 /** The least-squares line through the values, as for 1 − p in place of p. */
 function fitLine({ got, ref, isLive, length }: Sample): { slope: number; offset: number } {
-  let [count, refMean, gotMean, squares, products] = [0, 0, 0, 0, 0];
+  let [count, refSum, gotSum, squares, products] = [0, 0, 0, 0, 0];
+  for (let at = 0; at < length; at++) {
+    if (isLive[at] === 0) continue;
+    refSum += ref[at];
+    gotSum += got[at];
+    count++;
+  }
+  const [refMean, gotMean] = [refSum / count, gotSum / count];
   for (let at = 0; at < length; at++) {
     if (isLive[at] === 0) continue;
     const fromMean = ref[at] - refMean;
-    refMean += fromMean / ++count;
-    gotMean += (got[at] - gotMean) / count;
-    squares += fromMean * (ref[at] - refMean);
+    squares += fromMean * fromMean;
     products += fromMean * (got[at] - gotMean);
   }
   return { slope: products / squares, offset: gotMean - (products / squares) * refMean };
 }
 
 async function byLine(numbers: Numbers): Promise<Cause | undefined> {
-  const distinct = new Set(numbers.probes.map(({ ref }) => ref)).size;
-  if (distinct < MIN_LINE_POINTS || !isGross(numbers)) return undefined;
+  if (numbers.variety < MIN_LINE_POINTS || !isGross(numbers)) return undefined;
   const { slope, offset } = fitLine(numbers.glance);
   // A slope of 1 is an offset alone, and one of 0 is no relation at all.
   if (!(Math.min(Math.abs(slope), Math.abs(slope - 1)) > MIN_SLOPE)) return undefined;

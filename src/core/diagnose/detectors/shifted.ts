@@ -1,5 +1,5 @@
 import { countText } from '../../protocol/number-text';
-import { indexOn, residual, type Axis, type Numbers } from '../numbers';
+import { indexOn, type Axis, type Numbers, type Probe } from '../numbers';
 import type { Move } from '../reference';
 import type { Band } from '../regions/band';
 import { drawRegion } from '../regions/draw';
@@ -58,15 +58,25 @@ function shiftsBy({ axes, count }: Numbers, distance: number): Shift[] {
   ];
 }
 
+/** Takes off `left` the share of the probe's error that each value would mend. */
+function vote({ got, ref }: Probe, values: Float64Array, left: Float64Array): void {
+  const error = Math.abs(got - ref);
+  for (let at = 0; at < values.length; at++) {
+    const distance = Math.abs(got - values[at]);
+    if (distance < error) left[at] -= 1 - distance / error;
+  }
+}
+
 /** The distances at which the reference is nearest to a few probes. */
 async function nearbyDistances(numbers: Numbers): Promise<number[]> {
   const reference = await numbers.reference();
   const reach = Math.min(REACH, numbers.count - 1);
   const voters = numbers.probes.slice(0, VOTERS);
-  const left = new Float64Array(2 * reach + 1);
+  const left = new Float64Array(2 * reach + 1).fill(voters.length);
   for (const probe of voters) {
-    const values = await reference.range(probe.flat - reach, left.length);
-    for (let at = 0; at < left.length; at++) left[at] += residual(probe, values[at]);
+    const from = Math.max(probe.flat - reach, 0);
+    const values = await reference.range(from, probe.flat + reach + 1);
+    vote(probe, values, left.subarray(from - probe.flat + reach));
   }
   const distances: number[] = [];
   for (let at = 0; at < left.length; at++)

@@ -18,6 +18,8 @@ const MAX_EDGE_AXIS = 1 << 20;
 export interface Places {
   affected: Float64Array;
   possible: Float64Array;
+  /** The possible ones that are not affected. */
+  spared: Float64Array;
 }
 
 export interface Fit extends Region {
@@ -66,19 +68,20 @@ function statingBits({ coordinate, from, length, period }: Band): number {
 }
 
 /** Adds the band that saves most, for as long as one saves enough. */
-function intersection(tallies: Tally[], { affected, possible }: Places): Fit {
+function intersection(tallies: Tally[], { affected, possible, spared }: Places): Fit {
   const fit: Fit = { bands: [], joined: 'all', size: possible.length, saving: 0 };
   let candidates = tallies.flatMap((tally) => tally.bands());
-  let inside = possible;
+  // Every candidate holds all affected places, so only the others need counting.
+  let inside = spared;
   while (fit.bands.length < MAX_BANDS && fit.size > affected.length && candidates.length > 0) {
     const last = fit.bands.at(-1);
     if (last) inside = inside.filter((flat) => bandHolds(last, flat));
     const rated = tallies.flatMap((tally) => {
       const bands = candidates.filter(({ coordinate }) => coordinate === tally.coordinate);
       if (bands.length === 0) return [];
-      const all = new Tally(tally.coordinate, inside, tally);
+      const others = new Tally(tally.coordinate, inside, tally);
       return bands.map((band) => {
-        const size = all.countIn(band);
+        const size = affected.length + others.countIn(band);
         const gain = placeBits(affected.length, fit.size) - placeBits(affected.length, size);
         return { band, size, saving: gain - statingBits(band) };
       });
@@ -90,8 +93,8 @@ function intersection(tallies: Tally[], { affected, possible }: Places): Fit {
       })
       .sort((a, b) => b.saving - a.saving);
     if (worthy.length === 0) break;
-    const [best, ...others] = worthy;
-    candidates = others.map(({ band }) => band);
+    const [best, ...rest] = worthy;
+    candidates = rest.map(({ band }) => band);
     fit.bands.push(best.band);
     fit.size = best.size;
     fit.saving += best.saving;
@@ -135,7 +138,6 @@ function border(coordinates: Coordinate[], places: Places): Fit | undefined {
 /** The region that says most briefly where the affected places are, if any is briefer than a list. */
 export function fitRegion(numbers: Numbers, places: Places): Fit | undefined {
   const { affected, possible } = places;
-  if (affected.length === 0 || affected.length === possible.length) return undefined;
   const coordinates = coordinatesOf(numbers);
   const tallies = coordinates.map((coordinate) => new Tally(coordinate, affected));
   let box = intersection(tallies, places);

@@ -4,12 +4,27 @@ import type { MapRegion } from '../../protocol/result';
 import type { Numbers } from '../numbers';
 import type { Sample } from '../sample';
 import { drawRegion } from './draw';
-import { fitRegion, type Fit } from './fit';
+import { fitRegion, type Fit, type Places } from './fit';
 import { regionText } from './text';
 
 export interface Located extends Fit {
   text: string;
   regions: MapRegion[];
+}
+
+/** Both lists rise, and the first is a part of the second. */
+function placesOf({ flat }: Sample, affected: Uint32Array, possible: Uint32Array): Places {
+  const all = new Float64Array(2 * possible.length);
+  const [hit, spared] = [possible.length, possible.length + affected.length];
+  for (let at = 0, hits = 0; at < possible.length; at++) {
+    const isHit = hits < affected.length && affected[hits] === possible[at];
+    all[isHit ? hit + hits++ : spared + at - hits] = all[at] = flat[possible[at]];
+  }
+  return {
+    possible: all.subarray(0, hit),
+    affected: all.subarray(hit, spared),
+    spared: all.subarray(spared),
+  };
 }
 
 /** Where some of a sample's elements lie. `total` is their number in the whole row, if it is known. */
@@ -20,12 +35,8 @@ export function locate(
   total?: number,
   possible = sample.where((at) => sample.marks[at] !== MARK.ignored),
 ): Located | undefined {
-  const flatOf = (places: Uint32Array): Float64Array => {
-    const flats = new Float64Array(places.length);
-    for (let at = 0; at < flats.length; at++) flats[at] = sample.flat[places[at]];
-    return flats;
-  };
-  const fit = fitRegion(numbers, { affected: flatOf(affected), possible: flatOf(possible) });
+  if (affected.length === 0 || affected.length === possible.length) return undefined;
+  const fit = fitRegion(numbers, placesOf(sample, affected, possible));
   if (!fit) return undefined;
   const { shape } = numbers.measurement;
   const caveat =

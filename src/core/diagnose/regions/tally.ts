@@ -65,7 +65,10 @@ export class Tally {
     if (lanes) return lanes;
     const wider = PERIODS.includes(2 * period) ? this.#byLane(2 * period) : this.#residues;
     lanes = new Uint32Array(period);
-    for (let at = 0; at < wider.length; at++) lanes[at % period] += wider[at];
+    for (let at = 0, lane = 0; at < wider.length; at++) {
+      lanes[lane] += wider[at];
+      if (++lane === period) lane = 0;
+    }
     this.#lanes.set(period, lanes);
     return lanes;
   }

@@ -5,6 +5,7 @@ import { limitsAsKeys } from '../../../core/protocol/limits-text';
 import { figureText } from '../../../core/protocol/number-text';
 import type { Comparison, Finding, Row } from '../../../core/protocol/result';
 import { assessPair } from '../comparing';
+import { pacer } from '../pacer';
 import type { Evaluation } from './evaluation';
 import type { Judge, Judgement } from './judge';
 import type { Attribution } from './origins';
@@ -64,12 +65,15 @@ async function notesOn({ context }: Evaluation, { check, pair }: JudgedRow): Pro
 export async function explainRows(
   { evaluation }: Judge,
   rows: readonly JudgedRow[],
+  lane = 'run',
 ): Promise<Finding[]> {
   const failing = rows.filter(({ row }) => row.verdict === 'fail');
   const isInherited = ({ origin }: JudgedRow): boolean => origin === 'inherited';
   const ownFirst = failing.toSorted((a, b) => Number(isInherited(a)) - Number(isInherited(b)));
   const leading = ownFirst.slice(0, LEADING_ROWS).filter((judged) => !isInherited(judged));
-  const { budgets, notes: skipped } = rowBudgets(ownFirst, leading);
+  const budgets = rowBudgets(ownFirst, leading);
+  const job = { lane, label: 'causes', total: budgets.size };
+  const step = pacer(evaluation.context, job, evaluation.settings.signal);
   const firstFailing = rows.indexOf(failing[0]);
   const noted = new Set<string>();
   const findings: Finding[] = [];
@@ -98,7 +102,8 @@ export async function explainRows(
       findings.push(
         ...causes.map((cause) => ({ ...cause, message: lead + cause.message, ...where })),
       );
+      await step();
     }
   }
-  return [...findings, ...skipped];
+  return findings;
 }

@@ -69,7 +69,7 @@ export async function decide(
     })),
   );
   const findings = [
-    ...(await explainRows(judge, judged)),
+    ...(await explainRows(judge, judged, session.request.lane)),
     ...remarks(judged),
     ...blueprint.skipped,
     ...guessNotes(session.request.case, session.host.readText(session.request.case) ?? ''),
