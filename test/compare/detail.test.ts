@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MARK } from '../../src/core/compare/pair';
 import { ELEMENT_STATE } from '../../src/core/protocol/detail';
@@ -72,4 +73,67 @@ test('rows without elements, and places outside a row, are refused plainly', asy
   await expect(api.elementDetail(row, 1)).rejects.toThrow('an element below 1');
   const empty = open(pairOf([], [], { shape: [0, 4] }));
   expect(await empty.api.rowDetail(empty.row)).toMatchObject({ first: null, worst: [] });
+});
+
+const FAULTS = [NaN, Infinity, -Infinity, 1e30, 0, -0, 7];
+
+test('the map, the histogram and the worst list agree with a plain loop', async () => {
+  const setting = fc.record({
+    shape: fc.constantFrom([67, 101], [5003], [700, 7], [3, 2050]),
+    limits: fc.constantFrom({}, { atol: 1e-3, rtol: 0 }, { exact: true }, { nonFinite: 'match' }),
+    dtype: fc.constantFrom('f32', 'f64'),
+    faults: fc.array(fc.tuple(fc.nat(4899), fc.constantFrom(...FAULTS), fc.boolean()), {
+      maxLength: 30,
+    }),
+  });
+  const property = fc.asyncProperty(setting, async ({ shape, limits, dtype, faults }) => {
+    const count = shape.reduce((a, b) => a * b);
+    // From 1 to 2, so that the defaults allow every element an error from 4e-4 to 8e-4.
+    const ref = Float32Array.from({ length: count }, (_, at) => 1 + ((at * 37) % 101) / 101);
+    const got = ref.map(
+      (value, at) => value + [0, 1e-6, -1e-5, 0, 1e-2][at % 5] * (1 + at / count),
+    );
+    for (const [at, value, isShared] of faults) {
+      got[at] = value;
+      if (isShared && !Number.isFinite(value)) ref[at] = value;
+    }
+    const allowed = limits.exact ? 0 : 1e-3;
+    const elements = Array.from(got, (value, flat) => {
+      const error = Math.abs(value - ref[flat]);
+      if (Number.isFinite(error))
+        return { flat, error, state: ELEMENT_STATE[error > allowed ? 'mismatch' : 'pass'] };
+      const isMatched = limits.nonFinite && Object.is(value, ref[flat]);
+      return { flat, error: 0, state: ELEMENT_STATE[isMatched ? 'pass' : 'nonFinite'], odd: true };
+    });
+
+    const sides = [got, ref].map((values) => tensor([...values], shape, dtype));
+    const { api, row } = open({ got: sides[0], ref: sides[1], limits });
+    const { map, histogram, worst } = await api.rowDetail(row);
+    const whole = { row: 0, column: 0, ...map, cellRows: map.rows, cellColumns: map.columns };
+    const tile = await api.errorTile(row, whole);
+    const differs = ({ flat, state, error }) =>
+      tile.states[flat] !== state || tile.errors[flat] !== error;
+    expect(elements.find(differs)).toBeUndefined();
+    const counted = (isIn) => elements.filter(isIn).length;
+    expect(histogram.nonFinite).toBe(counted(({ odd }) => odd));
+    expect(histogram.exact).toBe(counted(({ odd, error }) => !odd && error === 0));
+    for (const { from, to, ...bin } of histogram.bins.filter((each) => each.count > 0)) {
+      const own = elements.filter(({ error }) => error >= from && error < to);
+      const mismatches = own.filter(({ state }) => state > ELEMENT_STATE.pass).length;
+      expect(bin).toEqual({ count: own.length, mismatches });
+    }
+    expect(histogram.bins.reduce((sum, bin) => sum + bin.count, 0)).toBe(counted((e) => e.error));
+    elements.sort((a, b) => b.state - a.state || b.error - a.error || a.flat - b.flat);
+    expect(worst.map(({ flat }) => flat)).toEqual(elements.slice(0, 16).map(({ flat }) => flat));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test('neighbours in one cell of a large map are all among the worst', async () => {
+  const ref = noise(4_400_000);
+  const got = ref.slice();
+  const places = [2_000_000, 2_000_001, 2_002_000, 4_399_999, 0];
+  for (const [rank, flat] of places.entries()) got[flat] += 99 - 10 * rank;
+  const { api, row } = open(pairOf(got, ref, { shape: [2200, 2000] }));
+  expect((await api.rowDetail(row)).worst.map(({ flat }) => flat)).toEqual(places);
 });

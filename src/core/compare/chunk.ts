@@ -5,6 +5,7 @@ import { MARK, type Pair } from './pair';
 import { ELEMENT_FACTOR, MASK_VALUE, type Rules } from './rules';
 import type { Readers } from './tile-reader';
 import { runsOf, type Block } from './tiles';
+import { flatIndexIn, type Verdicts } from './verdicts';
 
 /** The weight of an element that enters no sum. */
 export const INERT = -1;
@@ -57,8 +58,18 @@ export class Chunk {
 
   /** The index in the tensor, in C order, of this chunk's element `at`. */
   flatIndex(at: number): number {
-    const { line, column, columns } = this.block;
-    return (line + Math.floor(at / columns)) * this.whole.columns + column + (at % columns);
+    return flatIndexIn(this.block, this.whole, at);
+  }
+
+  verdicts(): Verdicts {
+    const { block, got, ref, length } = this;
+    const [deltas, states] = [this.deltas.subarray(0, length), this.states.subarray(0, length)];
+    let nonFinite = 0;
+    for (let at = 0; at < length; at++) {
+      if (deltas[at] !== 0 || states[at] === ELEMENT_STATE.ignored) continue;
+      if (states[at] === ELEMENT_STATE.unwritten || got[at] - ref[at] !== 0) nonFinite++;
+    }
+    return { block, deltas, states, nonFinite };
   }
 
   async load(block: Block, [got, ref, magnitude]: Readers): Promise<void> {

@@ -7,6 +7,7 @@ import { emptySurvey, meansOf, surveyChunk, tallyMismatches, type Survey } from 
 import { TileReader, type Readers } from './tile-reader';
 import { chunksOf, type Block } from './tiles';
 import { noMismatches, type Mismatches } from './totals';
+import type { VerdictVisitor } from './verdicts';
 
 /** Everything that a thread needs to work on tiles of one comparison. */
 export interface Job {
@@ -25,6 +26,12 @@ export interface Outliers {
   /** All that the tile has, where the element rule decides. */
   mismatches: Mismatches;
   neededRelative: number;
+}
+
+/** Whether one SIMD pass finds all of a job's mismatches. */
+function suitsOnePass(job: Job): boolean {
+  const { scoped, closeness, ulp } = job.rules;
+  return suitsSimd(job) && !(scoped && (closeness.length > 0 || ulp !== null));
 }
 
 /** Does the two passes of a comparison on one tile at a time. */
@@ -48,10 +55,7 @@ export class Scanner {
     const { job } = this;
     const scales = await this.complete(kept);
     const found = { mismatches: noMismatches(), neededRelative: 0 };
-    const hasTwoRules =
-      job.rules.scoped && (job.rules.closeness.length > 0 || job.rules.ulp !== null);
-    const simd =
-      suitsSimd(job) && !hasTwoRules ? SimdPass.begin(job, kept.tile, scales) : undefined;
+    const simd = suitsOnePass(job) ? SimdPass.begin(job, kept.tile, scales) : undefined;
     for await (const chunk of this.#chunks(kept.tile, simd)) {
       found.neededRelative = Math.max(found.neededRelative, chunk.markOutliers(scales));
       tallyMismatches(chunk, found.mismatches);
@@ -61,13 +65,23 @@ export class Scanner {
   }
 
   /** Goes through parts of a tile with every rule applied. Each chunk replaces the last. */
-  async *judged(scales: Scales, parts: Block[]): AsyncGenerator<Chunk> {
+  async *judged(scales: Scales, parts: Block[], simd?: SimdPass): AsyncGenerator<Chunk> {
     for (const part of parts) {
-      for await (const chunk of this.#chunks(part)) {
+      for await (const chunk of this.#chunks(part, simd)) {
         chunk.markOutliers(scales);
         yield chunk;
       }
     }
+  }
+
+  async visitVerdicts(scales: Scales, parts: Block[], visit: VerdictVisitor): Promise<void> {
+    const { job } = this;
+    // The element rule is applied in the second pass, and all others in the first.
+    const simd = suitsOnePass(job)
+      ? SimdPass.begin(job, scales.tile, job.rules.scoped ? scales : undefined, visit)
+      : undefined;
+    for await (const chunk of this.judged(scales, parts, simd)) visit(chunk.verdicts());
+    simd?.release();
   }
 
   /** Yields the lines that `simd` leaves. */

@@ -1,8 +1,9 @@
 import type { Measurement } from '../compare';
-import { judgedChunks } from '../compare/judged';
+import { visitVerdicts } from '../compare/judged';
+import { flatIndexIn } from '../compare/verdicts';
 import { InputError } from '../errors';
 import { ELEMENT_STATE, type ErrorTile, type Viewport } from '../protocol/detail';
-import { addCells, addChunk, emptyCells } from './cells';
+import { Cells } from './cells';
 import { blocksOfRegion } from './map-layout';
 import type { Overview } from './overview';
 
@@ -18,7 +19,7 @@ function fitAxis(start: number, length: number, cells: number, size: number, gra
 
 export async function errorTile(
   measurement: Measurement,
-  { map, cells: coarse }: Overview,
+  { map, cells: overview }: Overview,
   viewport: Viewport,
   signal?: AbortSignal,
 ): Promise<ErrorTile> {
@@ -27,6 +28,7 @@ export async function errorTile(
   if (!isSound || ![row, column, rows, columns].every(Number.isFinite)) {
     throw new InputError({ expected: `a viewport of 1 to ${MAX_TILE_CELLS} cells` });
   }
+  const coarse = overview.tile;
   const isCoarseEnough =
     Math.ceil(rows / cellRows) >= coarse.rowsPerCell &&
     Math.ceil(columns / cellColumns) >= coarse.columnsPerCell;
@@ -39,21 +41,15 @@ export async function errorTile(
     rows: down.length,
     columns: across.length,
   };
-  const tile = emptyCells(region, down.perCell, across.perCell);
-  if (isCoarseEnough) {
-    addCells(tile, coarse);
-    return tile;
-  }
-  const blocks = blocksOfRegion(map, measurement.job.whole, region);
-  for await (const chunk of judgedChunks(measurement, blocks, signal)) {
-    addChunk(tile, chunk, map.columns);
-  }
-  return tile;
+  const cells = new Cells(region, down.perCell, across.perCell);
+  if (isCoarseEnough) cells.gather(overview);
+  else await cells.read(measurement, signal);
+  return cells.tile;
 }
 
 export async function nextMismatch(
   measurement: Measurement,
-  { map, cells }: Overview,
+  { map, cells: { tile: cells } }: Overview,
   from: number,
   direction: 1 | -1,
 ): Promise<number | null> {
@@ -62,19 +58,19 @@ export async function nextMismatch(
   // The band that holds `from` comes first, and last again for what lies behind `from`.
   for (let turn = 0; turn <= cellRows && cellRows > 0; turn++) {
     const band = (((home + direction * turn) % cellRows) + cellRows) % cellRows;
-    const states = cells.states.subarray(band * cellColumns, (band + 1) * cellColumns);
-    if (!states.some((state) => state >= ELEMENT_STATE.mismatch)) continue;
+    const ofBand = cells.states.subarray(band * cellColumns, (band + 1) * cellColumns);
+    if (!ofBand.some((state) => state >= ELEMENT_STATE.mismatch)) continue;
     const { rowsPerCell: rows } = cells;
     const region = { row: band * rows, column: 0, rows, columns: map.columns };
     const blocks = blocksOfRegion(map, measurement.job.whole, region);
     let nearest = Infinity;
-    for await (const chunk of judgedChunks(measurement, blocks)) {
-      for (let at = 0; at < chunk.length; at++) {
-        if (chunk.states[at] < ELEMENT_STATE.mismatch) continue;
-        const place = direction * chunk.flatIndex(at);
+    await visitVerdicts(measurement, blocks, ({ block, states }) => {
+      for (let at = 0; at < states.length; at++) {
+        if (states[at] < ELEMENT_STATE.mismatch) continue;
+        const place = direction * flatIndexIn(block, measurement.job.whole, at);
         if (turn > 0 || place > direction * from) nearest = Math.min(nearest, place);
       }
-    }
+    });
     if (nearest < Infinity) return Math.abs(nearest);
   }
   return null;

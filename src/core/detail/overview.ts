@@ -1,14 +1,13 @@
 import type { Measurement } from '../compare';
-import type { Chunk } from '../compare/chunk';
-import { judgedChunks } from '../compare/judged';
-import { ELEMENT_STATE, type ErrorHistogram, type ErrorTile } from '../protocol/detail';
-import { addChunk, emptyCells } from './cells';
+import { ELEMENT_STATE, type ErrorHistogram } from '../protocol/detail';
+import { Cells, worstOf, type RankedElement } from './cells';
 import { mapLayout, type MapLayout } from './map-layout';
+import { countRanks, EXPONENT_BITS, UNIT_EXPONENT } from './ranks';
 
 /** What one pass over a row keeps, so that zooming out never reads it again. */
 export interface Overview {
   map: MapLayout;
-  cells: ErrorTile;
+  cells: Cells;
   histogram: ErrorHistogram;
   /** Flat indices, worst first. */
   worst: number[];
@@ -16,87 +15,69 @@ export interface Overview {
 
 const MAX_CELLS = 1 << 20;
 const WORST_COUNT = 16;
-const EXPONENTS = 2048;
-const EXPONENT_BIAS = 1023;
+const STATES = Object.values(ELEMENT_STATE);
+/** The last bin takes all that is larger, so that its end is finite. */
+const LAST_EXPONENT = UNIT_EXPONENT + 1022;
 
-function overviewCells({ rows, columns }: MapLayout): ErrorTile {
+function overviewCells({ rows, columns }: MapLayout): Cells {
   let [rowsPerCell, columnsPerCell] = [1, 1];
   while ((rows / rowsPerCell) * (columns / columnsPerCell) > MAX_CELLS) {
     if (rows / rowsPerCell > columns / columnsPerCell) rowsPerCell *= 2;
     else columnsPerCell *= 2;
   }
-  return emptyCells({ row: 0, column: 0, rows, columns }, rowsPerCell, columnsPerCell);
+  return new Cells({ row: 0, column: 0, rows, columns }, rowsPerCell, columnsPerCell);
 }
 
-class ErrorCounts {
-  #exact = 0;
-  #nonFinite = 0;
-  readonly #counts = new Float64Array(EXPONENTS);
-  readonly #mismatches = new Float64Array(EXPONENTS);
-
-  add({ deltas, states, got, ref, length }: Chunk): void {
-    const words = new Uint32Array(deltas.buffer, deltas.byteOffset, 2 * length);
-    for (let at = 0; at < length; at++) {
-      const state = states[at];
-      if (state === ELEMENT_STATE.ignored) continue;
-      if (deltas[at] !== 0) {
-        const exponent = Math.min((words[2 * at + 1] >>> 20) & 0x7ff, EXPONENTS - 3);
-        this.#counts[exponent]++;
-        if (state >= ELEMENT_STATE.mismatch) this.#mismatches[exponent]++;
-      } else if (state !== ELEMENT_STATE.unwritten && got[at] - ref[at] === 0) this.#exact++;
-      else this.#nonFinite++;
+function histogramOf(rankCounts: Float64Array, nonFinite: number): ErrorHistogram {
+  const [counts, mismatches] = [0, 1].map(() => new Float64Array(LAST_EXPONENT + 1));
+  for (const state of STATES.filter((each) => each !== ELEMENT_STATE.ignored)) {
+    for (let exponent = 0; exponent <= LAST_EXPONENT + 2; exponent++) {
+      const count = rankCounts[(state << EXPONENT_BITS) | exponent];
+      counts[Math.min(exponent, LAST_EXPONENT)] += count;
+      if (state >= ELEMENT_STATE.mismatch) mismatches[Math.min(exponent, LAST_EXPONENT)] += count;
     }
   }
-
-  histogram(): ErrorHistogram {
-    const first = this.#counts.findIndex((count) => count > 0);
-    const length = first < 0 ? 0 : this.#counts.findLastIndex((count) => count > 0) - first + 1;
-    const bins = Array.from({ length }, (_, bin) => ({
-      from: 2 ** (first + bin - EXPONENT_BIAS),
-      to: 2 ** (first + bin + 1 - EXPONENT_BIAS),
-      count: this.#counts[first + bin],
-      mismatches: this.#mismatches[first + bin],
-    }));
-    return { exact: this.#exact, nonFinite: this.#nonFinite, bins };
-  }
+  const exact = counts[0] - nonFinite;
+  counts[0] = 0;
+  const first = counts.findIndex((count) => count > 0);
+  const length = first < 0 ? 0 : counts.findLastIndex((count) => count > 0) - first + 1;
+  const bins = Array.from({ length }, (_, bin) => ({
+    from: 2 ** (first + bin - UNIT_EXPONENT),
+    to: 2 ** (first + bin + 1 - UNIT_EXPONENT),
+    count: counts[first + bin],
+    mismatches: mismatches[first + bin],
+  }));
+  return { exact, nonFinite, bins };
 }
 
-class WorstElements {
-  readonly #kept: { state: number; error: number; flat: number }[] = [];
-  #bar = { state: ELEMENT_STATE.pass as number, error: 0 };
-
-  add(chunk: Chunk): void {
-    const { deltas, states, length } = chunk;
-    for (let at = 0; at < length; at++) {
-      const state = states[at];
-      const error = Math.abs(deltas[at]);
-      if (state < this.#bar.state || (state === this.#bar.state && error <= this.#bar.error))
-        continue;
-      this.#kept.push({ state, error, flat: chunk.flatIndex(at) });
-      if (this.#kept.length === 4 * WORST_COUNT) this.#bar = this.#trim()[WORST_COUNT - 1];
-    }
+/** The worst elements all lie in the worst cells, so only those are read again. */
+async function worstElements(measurement: Measurement, cells: Cells): Promise<number[]> {
+  const { viewport, rowsPerCell, columnsPerCell } = cells.tile;
+  const peaks = cells.worstElements(WORST_COUNT);
+  if (rowsPerCell * columnsPerCell === 1) return peaks.map(({ flat }) => flat);
+  const found: RankedElement[] = [];
+  // In the order of the file, since a compressed one is quick only from front to back.
+  for (const { flat } of peaks.sort((a, b) => a.flat - b.flat)) {
+    const row = Math.floor(flat / viewport.columns / rowsPerCell) * rowsPerCell;
+    const column = Math.floor((flat % viewport.columns) / columnsPerCell) * columnsPerCell;
+    const rows = Math.min(rowsPerCell, viewport.rows - row);
+    const columns = Math.min(columnsPerCell, viewport.columns - column);
+    const elements = new Cells({ row, column, rows, columns }, 1, 1);
+    await elements.read(measurement);
+    found.push(...elements.worstElements(WORST_COUNT));
   }
-
-  indices(): number[] {
-    return this.#trim().map(({ flat }) => flat);
-  }
-
-  #trim() {
-    this.#kept.sort((a, b) => b.state - a.state || b.error - a.error || a.flat - b.flat);
-    this.#kept.splice(WORST_COUNT);
-    return this.#kept;
-  }
+  return worstOf(found, WORST_COUNT).map(({ flat }) => flat);
 }
 
 export async function overviewOf(measurement: Measurement): Promise<Overview> {
   const map = mapLayout(measurement.shape);
   const cells = overviewCells(map);
-  const counts = new ErrorCounts();
-  const worst = new WorstElements();
-  for await (const chunk of judgedChunks(measurement, [measurement.job.whole])) {
-    addChunk(cells, chunk, map.columns);
-    counts.add(chunk);
-    worst.add(chunk);
-  }
-  return { map, cells, histogram: counts.histogram(), worst: worst.indices() };
+  const rankCounts = new Float64Array(STATES.length << EXPONENT_BITS);
+  let nonFinite = 0;
+  await cells.read(measurement, undefined, (verdicts, ranks) => {
+    countRanks(ranks, rankCounts);
+    nonFinite += verdicts.nonFinite;
+  });
+  const histogram = histogramOf(rankCounts, nonFinite);
+  return { map, cells, histogram, worst: await worstElements(measurement, cells) };
 }

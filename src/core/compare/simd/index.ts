@@ -6,6 +6,7 @@ import { addInto, type Survey } from '../survey';
 import type { TileReader } from '../tile-reader';
 import { MAX_TILE_LINES, runsOf, TILE_ELEMENTS, type Block } from '../tiles';
 import { addMismatches, addTotals, emptyTotals, type Mismatches } from '../totals';
+import type { Verdicts, VerdictVisitor } from '../verdicts';
 import { EXTREMES, instantiate, SUMS, type Setting } from './instance';
 
 /** Below this, starting WebAssembly costs more than it saves. */
@@ -26,6 +27,9 @@ const AREAS = {
   lines: area(32 * MAX_TILE_LINES),
   columns: area(4 * TILE_ELEMENTS),
   columnZeros: area(4 * TILE_ELEMENTS),
+  keptFlags: area(4 * BATCH_ELEMENTS),
+  deltas: area(8 * BATCH_ELEMENTS),
+  states: area(BATCH_ELEMENTS),
 };
 
 export function fitsF32(dtype: Dtype): boolean {
@@ -56,13 +60,18 @@ export class SimdPass {
   #job!: Job;
   #tile!: Block;
   #scales: Scales | undefined;
+  #visit: VerdictVisitor | undefined;
 
-  /** With `scales` it is the second pass. End it with `finishSurvey` or `finishOutliers`. */
-  static begin(job: Job, tile: Block, scales?: Scales): SimdPass {
+  /**
+   * With `scales` it is the second pass. `visit` is shown each element that the pass does. End it
+   * with `finishSurvey`, `finishOutliers` or `release`.
+   */
+  static begin(job: Job, tile: Block, scales?: Scales, visit?: VerdictVisitor): SimdPass {
     const pass = spares.pop() ?? new SimdPass();
     pass.#job = job;
     pass.#tile = tile;
     pass.#scales = scales;
+    pass.#visit = visit;
     pass.#applyRules();
     pass.#prepareMargins();
     return pass;
@@ -79,6 +88,7 @@ export class SimdPass {
     if (!isMarked) {
       await this.#load(got, block, AREAS.got);
       await this.#load(ref, block, AREAS.ref);
+      if (this.#visit) this.#prepareVerdicts(block);
       const hasColumns = this.#scales
         ? this.#scales.isRelative || this.#scales.columns
         : whole.lines > 1;
@@ -93,6 +103,7 @@ export class SimdPass {
         hasColumns ? AREAS.columns + 4 * column : 0,
         hasColumns ? AREAS.columnZeros + 4 * column : 0,
       );
+      if (this.#visit && done > 0) this.#visit(this.#verdicts({ ...block, lines: done }));
     }
     if (done === block.lines) return undefined;
     // Those lines are live in no column as far as this pass goes.
@@ -137,6 +148,11 @@ export class SimdPass {
     this.#finish(found.mismatches);
   }
 
+  release(): void {
+    this.#visit = undefined;
+    spares.push(this);
+  }
+
   #finish(into: Mismatches): void {
     const { mismatches, firstMismatch, lastMismatch, worstMismatch, worstMismatchAt } = this.#wasm;
     if (mismatches.value > 0) {
@@ -144,7 +160,22 @@ export class SimdPass {
       const [first, last] = [firstMismatch.value, lastMismatch.value];
       addMismatches(into, { count: mismatches.value, first, last, worst });
     }
-    spares.push(this);
+    this.release();
+  }
+
+  #prepareVerdicts({ lines, columns }: Block): void {
+    new Uint32Array(this.#memory, AREAS.keptFlags, lines * columns).fill(0);
+    this.#wasm.subtract(AREAS.got, AREAS.ref, lines * columns, AREAS.deltas);
+  }
+
+  #verdicts(block: Block): Verdicts {
+    const length = block.lines * block.columns;
+    return {
+      block,
+      deltas: new Float64Array(this.#memory, AREAS.deltas, length),
+      states: new Uint8Array(this.#memory, AREAS.states, length),
+      nonFinite: this.#wasm.writeStates(AREAS.deltas, AREAS.keptFlags, length, AREAS.states),
+    };
   }
 
   #applyRules(): void {
@@ -162,6 +193,7 @@ export class SimdPass {
       ulpUnit: 2 ** (mantissaBits - 23),
       linePitch: whole.columns,
       flags: AREAS.flags,
+      keptFlagsOffset: this.#visit ? AREAS.keptFlags - AREAS.got : 0,
       sumsPitch: 8 * this.#tile.lines,
     };
     for (const [name, value] of Object.entries(settings)) this.#wasm[name as Setting].value = value;

@@ -13,6 +13,7 @@ export type Setting =
   | 'ulpUnit'
   | 'linePitch'
   | 'sumsPitch'
+  | 'keptFlagsOffset'
   | 'flags';
 
 export const SUMS = [
@@ -56,6 +57,8 @@ type Widen = (from: number, to: number, length: number) => void;
 export type Instance = Record<GlobalName, { value: number }> & {
   memory: { buffer: ArrayBuffer };
   scan(...parameters: number[]): number;
+  subtract(got: number, ref: number, length: number, deltas: number): void;
+  writeStates(deltas: number, flags: number, length: number, states: number): number;
   widenF16: Widen;
   widenBf16: Widen;
 };

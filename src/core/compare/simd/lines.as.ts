@@ -273,7 +273,9 @@ export function flagOutliers(
     const size = v128.and(wanted, magnitude);
     const off = v128.and(f32x4.sub(v128.load(got + at), wanted), magnitude);
     const scale = i32x4.max_s(lineMeans, v128.and(v128.load(columnMeans + at), magnitude));
-    const quotient = f32x4.div(f32x4.sub(off, steps), f32x4.add(size, scale));
+    // Never minus a step, whose quotient would be subnormal and many times slower.
+    const excess = f32x4.sub(i32x4.max_s(off, steps), steps);
+    const quotient = f32x4.div(excess, f32x4.add(size, scale));
     const ratio = v128.and(quotient, f32x4.gt(off, steps));
     most = i32x4.max_s(most, ratio);
     error = i32x4.max_s(error, off);

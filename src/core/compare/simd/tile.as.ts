@@ -2,6 +2,8 @@
 // overflow or vanish in f32 is declined, and the caller's f64 code takes it.
 import * as line from './lines.as';
 
+export { subtract, writeStates } from './verdicts.as';
+
 /** The bits of 2^50, 2^-40 and 2^-55. */
 const LARGEST: u32 = (127 + 50) << 23;
 const SMALLEST_REF: u32 = (127 - 40) << 23;
@@ -26,6 +28,8 @@ export let linePitch: f64 = 0;
 export let flags: usize = 0;
 /** The bytes from one of a line's sums to its next. */
 export let sumsPitch: usize = 0;
+/** Unless it is 0, each element's flag is kept this far past its value in `got`. */
+export let keptFlagsOffset: usize = 0;
 /* eslint-enable prefer-const */
 
 // Zeroed by the caller, and read when the tile is done.
@@ -73,6 +77,7 @@ function tallyFlags(got: usize, ref: usize, bytes: usize, flat: f64): void {
   }
   lastMismatch = flat + f64(line.findLastFlag(flags, bytes) / 4);
   mismatches += found;
+  if (keptFlagsOffset) memory.copy(got + keptFlagsOffset, flags, bytes);
   memory.fill(flags, 0, bytes);
 }
 
