@@ -52,6 +52,7 @@ fn main(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) local
   let slots = shape.in_f / 32u;
   let first_row = at.x * LINES;
   let expert_row = sel[at.y] * shape.out_f;
+  var sums: array<f32, LINES>;
   for (var start = 0u; start < slots; start += GROUP) {
     let slot = min(start + local, slots - 1u);
     let step = select(0.0, 128.0 * d[slot], slot == start + local);
@@ -64,11 +65,10 @@ fn main(@builtin(workgroup_id) at: vec3u, @builtin(local_invocation_index) local
     for (var line = 0u; line < LINES; line++) {
       let words = loaded[line];
       let scales = select(words[2].x, words[2].y, slot % 4u >= 2u) >> (slot % 2u * 16u);
-      let sum = sub_block_dot(words[0], token[0], scales & 0xffu) + sub_block_dot(words[1], token[1], (scales >> 8u) & 0xffu);
-      let column = column_of(line, local);
-      if (start == 0u) { columns[column] = step * sum; } else { columns[column] += step * sum; }
+      sums[line] += step * (sub_block_dot(words[0], token[0], scales & 0xffu) + sub_block_dot(words[1], token[1], (scales >> 8u) & 0xffu));
     }
   }
+  for (var line = 0u; line < LINES; line++) { columns[column_of(line, local)] = sums[line]; }
   fold_lines(local);
   if (local < LINES && first_row + local < shape.out_f) { y[at.y * shape.out_f + first_row + local] = line_sum(local); }
 }
