@@ -135,10 +135,41 @@ describe('rivals and refusals', () => {
 
   test.each([
     ['does not compile', edit('2 * z')],
-    ['edits nothing', { edit: [{ file: 'k.wgsl', replace: 'absent', with: '' }] }],
+    ['edits no file', { edit: [{ file: 'absent.wgsl', replace: 'x', with: '' }] }],
   ])('a rival that %s is an error, and no catch', async (_, rival) => {
     expect((await run(doubling({ rivals: { rival } }), DOUBLE)).verdict).toBe('error');
   });
+
+  test.each([
+    ['is gone', 'absent', 0],
+    ['occurs twice', '[i]', 2],
+  ])(
+    'an edit whose text %s fails the case, and leaves the other rows',
+    async (_, replace, times) => {
+      const stale = { edit: [{ file: 'k.wgsl', replace, with: '' }] };
+      const spec = doubling({
+        rivals: { stale, tripled: edit('3 * x[i]') },
+        refusals: { stale: { ...stale, says: 'expected' } },
+      });
+      const unapplied = (kind) => ({
+        verdict: 'vacuous',
+        reason: expect.stringMatching(
+          `^This ${kind} cannot be applied.* once in k.wgsl, found it ${times} times`,
+        ),
+        challenge: { kind, stale: true },
+      });
+      expect(await run(spec, DOUBLE)).toMatchObject({
+        verdict: 'fail',
+        firstFailure: { stage: 'rival', tensor: 'stale' },
+        rows: [
+          { tensor: 'y', verdict: 'pass' },
+          unapplied('rival'),
+          { tensor: 'tripled', verdict: 'pass' },
+          unapplied('refusal'),
+        ],
+      });
+    },
+  );
 
   test('a refusal passes only where it is refused in the words given', async () => {
     const require = [{ that: 'N % 4 == 0', else: 'N = {N} is no multiple of 4' }];

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { fileName } from '../errors';
+import { fileName, KernelscopeError } from '../errors';
 import { suggestName } from '../nearest-name';
 import type { Challenge } from '../protocol/result';
 import type { StageSwap, Variant } from '../protocol/run';
@@ -17,6 +17,9 @@ import type { StageDefinition } from './stage';
 export type Change = Placed<
   ChangeSpec & Pick<Variant, 'sources' | 'standIns' | 'ownIncludes' | 'swap'>
 >;
+
+/** The text that an edit replaces is not in its file just once. That is no refusal of a variant. */
+export class StaleEdit extends KernelscopeError {}
 
 export function changedTensors(
   { spec, root }: Loaded,
@@ -57,11 +60,12 @@ export function changedTexts(loaded: Loaded, changes: readonly Change[]): Kernel
       if (!parts)
         throw place.at('edit', index, 'file').error({ problem: `there is no file ${edit.file}` });
       if (parts.length !== 2) {
-        throw place.at('edit', index, 'replace').error({
+        const { findings } = place.at('edit', index, 'replace').error({
           expected: `this text once in ${fileName(path)}`,
           found: `it ${parts.length - 1} times`,
           remedy: 'If the kernel has changed, bring this edit up to date.',
         });
+        throw new StaleEdit(...findings);
       }
       texts.set(path, parts.join(edit.with));
     }

@@ -1,11 +1,14 @@
 import { countOf } from './number-text';
 import type { Challenge, Row } from './result';
 
-/** What a rival's or a refusal's verdict is called. */
-export const CHALLENGE_WORDS: Record<Challenge['kind'], { pass: string; fail: string }> = {
+const WORDS: Record<Challenge['kind'], { pass: string; fail: string }> = {
   rival: { pass: 'caught', fail: 'not caught' },
   refusal: { pass: 'refused', fail: 'not refused' },
 };
+
+/** What a rival's or a refusal's verdict is called. */
+export const challengeWord = (kind: Challenge['kind'], { verdict, challenge }: Row): string =>
+  challenge?.stale ? 'not applied' : WORDS[kind][verdict === 'pass' ? 'pass' : 'fail'];
 
 /** `5 rivals caught` and `2 refusals upheld`, where there are any. */
 export function challengeTally(rows: readonly Row[]): string[] {

@@ -107,6 +107,8 @@ export interface Challenge {
   catcher?: RowName;
   /** Why that row failed, or the words of the refusal. */
   evidence?: string;
+  /** Set where an edit no longer fits its file, so that nothing ran. The row is `vacuous`. */
+  stale?: true;
 }
 
 export interface Row extends Comparison {

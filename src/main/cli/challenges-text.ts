@@ -1,5 +1,5 @@
 import colors from 'picocolors';
-import { CHALLENGE_WORDS } from '../../core/protocol/challenge-text';
+import { challengeWord } from '../../core/protocol/challenge-text';
 import type { Challenge, Row, RowName } from '../../core/protocol/result';
 import { plainText } from './plain-text';
 
@@ -10,10 +10,10 @@ function challengeLines(row: Row, challenge: Challenge, nameOf: (row: RowName) =
   const name = plainText(row.tensor);
   const below = (text: string): string => `\n      ${plainText(text)}`;
   if (row.verdict !== 'pass')
-    return `  ${colors.red('✕')} ${name}: ${CHALLENGE_WORDS[kind].fail}${below(row.reason ?? '')}`;
+    return `  ${colors.red('✕')} ${name}: ${challengeWord(kind, row)}${below(row.reason ?? '')}`;
   const lead = `  ${colors.green('✓')} ${name}:`;
   if (!catcher) return `${lead} ${plainText(evidence)}`;
-  return `${lead} ${CHALLENGE_WORDS[kind].pass} by ${nameOf(catcher)}${colors.dim(below(evidence))}`;
+  return `${lead} ${challengeWord(kind, row)} by ${nameOf(catcher)}${colors.dim(below(evidence))}`;
 }
 
 /** One paragraph for the rivals and one for the refusals, each with what caught it. */

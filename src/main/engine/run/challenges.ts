@@ -1,6 +1,6 @@
 import { listsArm } from '../../../core/case/arms';
 import type { Blueprint } from '../../../core/case/blueprint';
-import { describeChange, type Change } from '../../../core/case/change';
+import { describeChange, StaleEdit, type Change } from '../../../core/case/change';
 import type { Check } from '../../../core/case/checks';
 import type { Place } from '../../../core/case/place';
 import { broken, upheld } from '../../../core/compare/expectations';
@@ -18,7 +18,7 @@ export interface ChallengeRow {
   pair?: Pair;
 }
 
-interface Outcome extends Pick<Challenge, 'catcher' | 'evidence'> {
+interface Outcome extends Pick<Challenge, 'catcher' | 'evidence' | 'stale'> {
   comparison: Comparison;
   pair?: Pair;
 }
@@ -153,6 +153,13 @@ export async function challengesOf(session: Session, evaluation: Evaluation): Pr
   });
 }
 
+/** An edit of the kernel may remove the text that a rival replaces. The other rows still stand. */
+function unapplied(kind: Challenge['kind'], error: unknown): Outcome {
+  if (!(error instanceof StaleEdit)) throw error;
+  const reason = `This ${kind} cannot be applied, so it checks nothing. ${error.message}`;
+  return { comparison: { ...upheld('applied', 0), verdict: 'vacuous', reason }, stale: true };
+}
+
 export async function judgeChallenges(
   session: Session,
   evaluation: Evaluation,
@@ -161,7 +168,9 @@ export async function judgeChallenges(
   const original = await session.original();
   const rows: ChallengeRow[] = [];
   for (const { kind, name, change, judge } of await challengesOf(session, evaluation)) {
-    const { comparison, pair, ...outcome } = await judge(change);
+    const { comparison, pair, ...outcome } = await judge(change).catch((error: unknown) =>
+      unapplied(kind, error),
+    );
     const { line } = change.place.location();
     const challenge = { kind, line, ...describeChange(loaded, change), ...outcome };
     const step = original.steps - 1;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { CHALLENGE_WORDS } from '../../../core/protocol/challenge-text';
+import { challengeWord } from '../../../core/protocol/challenge-text';
 import type { Challenge, Row } from '../../../core/protocol/result';
 import VerdictBadge from '../components/VerdictBadge.vue';
 import VirtualList from '../components/VirtualList.vue';
@@ -24,7 +24,7 @@ function outcomeOf({ challenge, reason }: Row): string {
 const items = computed(() =>
   table.shownIndices.map((index) => {
     const row = table.rows[index];
-    const word = CHALLENGE_WORDS[kind][row.verdict === 'pass' ? 'pass' : 'fail'];
+    const word = challengeWord(kind, row);
     return {
       index,
       name: visible(row.tensor),

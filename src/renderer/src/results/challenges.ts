@@ -8,5 +8,5 @@ export const indexOfRow = (rows: readonly Row[], name?: RowName): number =>
   );
 
 /** Such a rival is just another version of one file, and so can stand on side B. */
-export const isOneFileEdit = ({ edits, settings }: Challenge): boolean =>
-  settings.length === 0 && new Set(edits.map(({ file }) => file)).size === 1;
+export const isOneFileEdit = ({ edits, settings, stale }: Challenge): boolean =>
+  !stale && settings.length === 0 && new Set(edits.map(({ file }) => file)).size === 1;
