@@ -8,6 +8,7 @@ import { onFile } from '../engine/file-source';
 import { runApi } from '../engine/run';
 import { caseFilesIn } from '../engine/run/shipped';
 import type { CaseFlags } from './case-flags';
+import { adapterOf } from './early-device';
 import { engineFor } from './remote-flag';
 
 export const isFolder = (path: string): boolean =>
@@ -25,7 +26,7 @@ export function caseRequest(path: string, flags: CaseFlags, found: Variant = {})
       params: flags.set,
       tensors: { ...found.tensors, ...Object.fromEntries(tensors) },
     },
-    adapter: { name: flags.adapter, subgroupSize: flags.subgroupSize },
+    adapter: adapterOf(flags),
     timeoutSeconds: flags.timeout,
     trusted: true,
   };

@@ -5,6 +5,7 @@ import type { CaseFlags } from '../case-flags';
 import { caseRequests, isFolder } from '../case-requests';
 import { casesOutcome, type CaseResult } from '../cases-outcome';
 import type { CommandAction } from '../command';
+import { adapterOf } from '../early-device';
 import { displayPath } from '../findings-text';
 import { engineFor } from '../remote-flag';
 import { sectionFor, type ReportFlags } from '../report-flags';
@@ -43,7 +44,7 @@ const run: CommandAction<RunFlags> = async (context, operands, flags) => {
 
   async function runAll(): Promise<CaseResult[]> {
     if (!(flags.watch ?? flags.remote ?? flags.checkFixtures))
-      return spreadCases(context, { name: flags.adapter }, requests, runOne);
+      return spreadCases(context, adapterOf(flags), requests, runOne);
     const cases: CaseResult[] = [];
     for (const entry of requests) cases.push(await runOne(entry, context));
     return cases;

@@ -41,12 +41,8 @@ export class Trials {
     const { native, ...adapter } = request.adapter ?? {};
     this.session = new Session(context, { ...request, adapter }, signal);
     this.#native = native ? new Session(context, request, signal) : undefined;
-    // The devices start while the case is read. If one fails, its first launch says so.
     for (const setting of [adapter, request.adapter ?? {}])
-      context
-        .service(Runners)
-        .adapter(setting)
-        .catch(() => undefined);
+      context.service(Runners).warmUp(setting);
   }
 
   conditions(blueprint?: Blueprint): Conditions {

@@ -58,7 +58,8 @@ export class Runner {
     const command = {
       command: process.execPath,
       args: ['--expose-gc', entryPath('runner')],
-      env: { ...process.env, ...env },
+      // It opens no connection, and Node would read the certificates before anything else.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env },
       ownPipe: true,
     };
     const child = new Child<RunnerApi>('The GPU runner', command, events);

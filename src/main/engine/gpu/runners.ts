@@ -59,6 +59,11 @@ export class Runners implements Service {
     return station.adapter ?? (await station.live()).adapter;
   }
 
+  /** Starts the device ahead of its use. If that fails, the first launch says so. */
+  warmUp(setting: AdapterSetting): void {
+    this.adapter(setting).catch(() => undefined);
+  }
+
   /** Gives the job the runner to itself. */
   use<T>(
     setting: AdapterSetting,

@@ -33,11 +33,7 @@ export async function runSession(session: Session): Promise<SessionRun> {
   const { context, request } = session;
   const { signal } = session.deadline;
   const startedAt = performance.now();
-  // The device starts while the case is read. If it fails, the first launch says so.
-  context
-    .service(Runners)
-    .adapter(session.adapter)
-    .catch(() => undefined);
+  context.service(Runners).warmUp(session.adapter);
   let blueprint: Blueprint | undefined;
   const report = (result: Result, runId: string): RunReport => ({
     runId,
