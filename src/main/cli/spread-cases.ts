@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { AdapterSetting } from '../../core/protocol/run';
 import { EngineContext } from '../engine/context';
 import { Runners } from '../engine/gpu/runners';
+import { shareOut } from '../engine/share-out';
 
 const MAX_ENGINES = 4;
 /** Fewer cases than this do not repay the start of a further engine. */
@@ -26,16 +27,9 @@ export async function spreadCases<Item, Outcome>(
       .catch(() => undefined));
   const count = details && details.software ? Math.floor(wanted) : 1;
   const further = Array.from({ length: count - 1 }, () => new EngineContext(context.events));
-  const outcomes: Outcome[] = [];
-  const waiting = items.entries();
   try {
-    await Promise.all(
-      [context, ...further].map(async (own) => {
-        for (const [index, item] of waiting) outcomes[index] = await job(item, own);
-      }),
-    );
+    return await shareOut(items, [context, ...further], job);
   } finally {
     await Promise.all(further.map((own) => own.close()));
   }
-  return outcomes;
 }

@@ -17,6 +17,7 @@ import type { EngineContext } from './context';
 import { diffCauses } from './diff-causes';
 import { planDiff, type PlannedRow } from './diff-plan';
 import { Interruption } from './lanes';
+import { shareOut } from './share-out';
 
 interface JudgedRow {
   row: DiffRow;
@@ -55,13 +56,7 @@ async function judgeRows(
   // Several rows at once, so that tensors of one tile each still fill the threads.
   const threads = context.service(CompareThreads);
   threads.prepare(planned.flatMap(({ pair }) => pair ?? []));
-  const judged: JudgedRow[] = [];
-  const waiting = planned.entries();
-  const work = async (): Promise<void> => {
-    for (const [at, row] of waiting) judged[at] = await judge(row);
-  };
-  await Promise.all(Array.from({ length: threads.appetite }, work));
-  return judged;
+  return shareOut(planned, Array.from({ length: threads.appetite }), judge);
 }
 
 async function failureDetails(judged: JudgedRow[], rows: number[]): Promise<FailureDetail[]> {

@@ -4,6 +4,7 @@ import { bufferSize } from '../../core/case/plan';
 import type { EngineContext } from './context';
 import { Runners } from './gpu/runners';
 import { launchesOf } from './run/session';
+import { shareOut } from './share-out';
 
 const MAX_WORKERS = 8;
 /** Fewer jobs than this do not repay the start of a further device. */
@@ -50,24 +51,11 @@ export function deviceBytes(blueprint: Blueprint): number {
 }
 
 /** Compiling takes most of a small job's time, and uses one core. So several devices work side by side. */
-export async function inParallel<Item, Outcome>(
+export function inParallel<Item, Outcome>(
   items: readonly Item[],
   bytesEach: number,
   job: (item: Item, runners: typeof Runners) => Promise<Outcome>,
 ): Promise<Outcome[]> {
   const count = Math.min(items.length / JOBS_PER_WORKER, BUDGET_BYTES / bytesEach);
-  const outcomes: Outcome[] = [];
-  const queue = [...items.entries()].reverse();
-  const ends = await Promise.allSettled(
-    WORKERS.slice(0, Math.max(1, count || 0)).map(async (runners) => {
-      try {
-        for (let next = queue.pop(); next; next = queue.pop())
-          outcomes[next[0]] = await job(next[1], runners);
-      } finally {
-        queue.length = 0;
-      }
-    }),
-  );
-  for (const end of ends) if (end.status === 'rejected') throw end.reason;
-  return outcomes;
+  return shareOut(items, WORKERS.slice(0, Math.max(1, count || 0)), job);
 }
