@@ -1,6 +1,6 @@
 import { MIN_LINE_VALUES } from './rules';
 import type { KeptScales } from './scanner';
-import { addInto, emptyMargin, meansOf, type Margin, type Survey } from './survey';
+import { addInto, emptyMargin, intoMeans, type Margin, type Survey } from './survey';
 import type { Block } from './tiles';
 import { ratio, type Mismatches } from './totals';
 
@@ -14,6 +14,10 @@ export interface TileSummary {
   needsColumns: boolean;
   needsScale: boolean;
 }
+
+/** A copy, unless it is the whole: a view would take all its buffer to another thread. */
+const partOf = (means: Float64Array | undefined, start: number, length: number) =>
+  means?.length === length ? means : means?.slice(start, start + length);
 
 /** Joins the surveys of tiles, given in order, into what is known of whole lines and columns. */
 export class Margins {
@@ -56,16 +60,13 @@ export class Margins {
   }
 
   scales(tile: Block, isRelative: boolean): KeptScales {
-    this.#columnMeans ??= this.#columns && meansOf(this.#columns);
+    this.#columnMeans ??= this.#columns && intoMeans(this.#columns);
     this.#columns = undefined;
     return {
       tile,
       isRelative,
-      lines: this.#lineMeans?.slice(tile.line, tile.line + tile.lines),
-      columns:
-        this.whole.lines === 1
-          ? null
-          : this.#columnMeans?.slice(tile.column, tile.column + tile.columns),
+      lines: partOf(this.#lineMeans, tile.line, tile.lines),
+      columns: this.whole.lines === 1 ? null : partOf(this.#columnMeans, tile.column, tile.columns),
     };
   }
 
@@ -87,7 +88,7 @@ export class Margins {
       const error = ratio(sums.excesses[line], weight);
       if (error > this.worstLine.ratio) this.worstLine = { line: band.line + line, ratio: error };
     }
-    const means = meansOf(sums);
+    const means = intoMeans(sums);
     this.#lineMeans?.set(means, band.line);
     this.#bandSums = undefined;
     for (const { tile, neededScales, mismatches } of this.#band.splice(0)) {

@@ -3,7 +3,7 @@ import { Chunk, type Scales } from './chunk';
 import type { Pair } from './pair';
 import type { Rules } from './rules';
 import { BATCH_ELEMENTS, SimdPass, suitsSimd } from './simd';
-import { emptySurvey, meansOf, surveyChunk, tallyMismatches, type Survey } from './survey';
+import { emptySurvey, intoMeans, surveyChunk, tallyMismatches, type Survey } from './survey';
 import { TileReader, type Readers } from './tile-reader';
 import { chunksOf, type Block } from './tiles';
 import { noMismatches, type Mismatches } from './totals';
@@ -112,8 +112,8 @@ export class Scanner {
     const { lines, columns } = await this.survey(kept.tile);
     return {
       ...kept,
-      lines: kept.lines ?? meansOf(lines),
-      columns: kept.columns ?? (columns && meansOf(columns)),
+      lines: kept.lines ?? intoMeans(lines),
+      columns: kept.columns ?? (columns && intoMeans(columns)),
     };
   }
 }

@@ -20,12 +20,11 @@ export function addInto(sums: Float64Array, part: Float64Array | Float32Array, o
   for (let at = 0; at < part.length; at++) sums[offset + at] += part[at];
 }
 
-export function meansOf({ weights, live }: Margin): Float64Array {
-  const means = new Float64Array(weights.length);
-  for (let at = 0; at < means.length; at++) {
-    if (weights[at] !== Infinity && live[at] > 0) means[at] = weights[at] / live[at];
-  }
-  return means;
+/** Turns the weights into means in place, since fresh memory costs more than the division. */
+export function intoMeans({ weights, live }: Margin): Float64Array {
+  for (let at = 0; at < weights.length; at++)
+    weights[at] = weights[at] !== Infinity && live[at] > 0 ? weights[at] / live[at] : 0;
+  return weights;
 }
 
 /** What the first pass learns of one tile. */

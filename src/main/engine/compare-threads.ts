@@ -64,6 +64,10 @@ export class CompareThreads implements Service {
     const elements = pairs
       .filter(portablePair)
       .reduce((sum, { ref }) => sum + elementCount(ref.shape), 0);
+    this.expect(elements);
+  }
+
+  expect(elements: number): void {
     const wanted = Math.min(this.#count - 1, Math.floor(elements / ELEMENTS_PER_THREAD));
     while (this.#threads.length < wanted) this.#threads.push(this.#start());
   }

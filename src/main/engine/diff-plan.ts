@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import type { Pair } from '../../core/compare/pair';
 import { pairNames, type NamePair, type Side } from '../../core/diff/pairing';
 import { fileName, findingsOf } from '../../core/errors';
@@ -5,8 +6,9 @@ import { pickTensor } from '../../core/formats/capture';
 import type { DiffReport, DiffRequest, DiffRow } from '../../core/protocol/diff';
 import type { Finding } from '../../core/protocol/result';
 import { elementCount, type Tensor } from '../../core/tensor/tensor';
+import { CompareThreads } from './compare-threads';
 import type { EngineContext } from './context';
-import type { FileSource } from './file-source';
+import { onFile, type FileSource } from './file-source';
 import { Files, splitReference, type OpenCapture } from './files';
 
 export type PlannedRow = { names: Pick<DiffRow, 'tensor' | 'refTensor'> } & (
@@ -29,6 +31,9 @@ interface OpenSide extends Side {
 
 async function openSide(context: EngineContext, reference: string, request: DiffRequest) {
   const { path, name } = splitReference(reference);
+  // Threads start while the headers are read, on the guess that the file is all f32.
+  const stats = name === undefined ? onFile(path, () => statSync(path)) : undefined;
+  context.service(CompareThreads).expect((stats?.size ?? 0) / 4);
   const capture = await context
     .service(Files)
     .open(path, { raw: request.raw, layout: request.layout });
