@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
+import { Observer } from '../../src/core/wgsl/coverage';
 import { KernelscopeError } from '../../src/core/errors';
 import { Runner } from '../../src/main/engine/gpu/runner';
 import { mutateApi } from '../../src/main/engine/mutate';
@@ -14,6 +15,7 @@ import {
   shipped,
   writeCase,
 } from '../run/cases';
+import { shaderOf } from '../wgsl/shaders';
 
 const mutate = (path, request = {}, variant = {}) =>
   mutateApi(context).mutate({ cases: [{ case: path, trusted: true, variant }], ...request });
@@ -204,3 +206,33 @@ test('without its boundary input, the moe case lets exactly the boundary mutant 
   const withIt = await mutate(path, { only: [{ file, first: line, last: line }] }, { params });
   expect(withIt.verdict).toBe('pass');
 }, 600_000);
+
+test('a loop with a constant header is counted only if it could pass the limit', async () => {
+  const launches = async (header) => {
+    const text = `override N = 9u; @compute @workgroup_size(1) fn main() { var j = 0u; for (${header}) {} }`;
+    const limits = { maxStorageBuffersPerShaderStage: 8, maxStorageBufferBindingSize: 2 ** 27 };
+    const dispatch = {
+      shader: shaderOf(text),
+      entry: 'main',
+      overrides: { N: 2000 },
+      workgroups: [1, 1, 1],
+      bindings: [],
+      limits,
+    };
+    return (
+      await new Observer(dispatch, 1000).observe(
+        async (_, { readBytes }) => new Uint8Array(readBytes),
+      )
+    ).length;
+  };
+  expect(await launches('var i = 0u; i < N; i += 4')).toBe(0);
+  for (const header of [
+    'var i = 0u; i < N; i++',
+    'var i = 0u; i < j; i++',
+    'var i = 0u; i < 8; i += 0',
+    'var i = 0u; i < 8; j += i',
+    'var i = 0xfffffff0u; i <= 0xffffffffu; i++',
+    'var i = 2e7f; i < 20000008; i += 1',
+  ])
+    expect(await launches(header), header).toBe(1);
+});

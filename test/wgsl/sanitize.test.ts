@@ -483,3 +483,37 @@ test('a background check neither holds up a plain run nor takes its runner down'
   await stopped;
   expect(await warm()).toBe(before);
 });
+
+test('small dispatches of any size share one text, and are each held to their own length', async () => {
+  const text = kernel('if (i == 12) { y[i] = x[i]; }');
+  const outcomes = [];
+  for (const [length, groups] of [
+    [12, 2],
+    [13, 3],
+  ]) {
+    const tensors = { x: { shape: [length], formula: 'i + 1' }, y: { shape: [length] } };
+    const request = {
+      ...QUICK,
+      case: copyCase(text, { tensors, stage: { workgroups: [groups] } }),
+    };
+    const session = new Session(context, request, new AbortController().signal);
+    const [pass] = launchesOf(await session.blueprint());
+    const relauncher = new Relauncher(session.evaluation());
+    const texts = new Set();
+    const findings = await new Sanitizer(await relauncher.dispatchOf(pass)).run(
+      (rewritten, extra) =>
+        relauncher
+          .relaunch(pass)(rewritten, extra)
+          .finally(() => texts.add(rewritten)),
+      () => false,
+    );
+    outcomes.push({ texts, kinds: findings.map(({ kind }) => kind) });
+  }
+  expect(outcomes.map(({ kinds }) => kinds)).toEqual([['out-of-bounds', 'out-of-bounds'], []]);
+  expect(outcomes[0].texts).toEqual(outcomes[1].texts);
+});
+
+test("the compiler's own lines stay lines in the terminal", () => {
+  const { stdout, stderr } = kernelscope(['run', copyCase(kernel('let v = max(1);'))]);
+  expect(stdout + stderr).toMatch(/compile: no matching call.*\n {4}\d+ candidate functions/);
+});

@@ -45,11 +45,14 @@ export const checkId = ({ stage, name }: Pick<Check, 'stage' | 'name'>): string 
 
 class Arm {
   readonly params: Params;
-  readonly context: ArmContext;
   readonly stages;
   table: TensorTable;
 
-  constructor(loaded: Loaded, changes: readonly Change[], context: Omit<ArmContext, 'shaders'>) {
+  constructor(
+    loaded: Loaded,
+    changes: readonly Change[],
+    readonly context: ArmContext,
+  ) {
     const replaced = changes.map(({ value, place }) => ({
       value: value.params ?? {},
       place: place.at('params'),
@@ -58,10 +61,6 @@ class Arm {
     this.params = new Params(loaded, replaced, (name) => first.scope.tensor(name));
     const first = new TensorTable(loaded, changedTensors(loaded, changes), this.params, 0);
     this.table = first;
-    this.context = {
-      ...context,
-      shaders: new Shaders(changedTexts(loaded, changes)),
-    };
     this.stages = changedStages(loaded, changes);
     this.params.checkHeaders();
     checkRequirements(loaded.spec.require, loaded.root, this.params);
@@ -105,10 +104,22 @@ export function buildBlueprint(
   const { spec, root } = loaded;
   const offered = new OfferedNames();
   const varied = original?.varied ?? variedParams(loaded, changes);
+  let common: Shaders | undefined;
+  /** Arms that edit no text read each shader once between them. */
+  const shadersOf = (own: readonly Change[]): Shaders =>
+    own.some(({ value }) => value.edit)
+      ? new Shaders(changedTexts(loaded, [...own, ...changes]))
+      : (common ??= new Shaders(changedTexts(loaded, changes)));
   const groups = planArms(loaded, varied).map((plans) =>
     plans.map(
       ({ label: arm, name: armName, changes: own }) =>
-        new Arm(loaded, [...own, ...changes], { arm, armName, adapter, offered }),
+        new Arm(loaded, [...own, ...changes], {
+          arm,
+          armName,
+          adapter,
+          offered,
+          shaders: shadersOf(own),
+        }),
     ),
   );
   const arms = groups.flat();

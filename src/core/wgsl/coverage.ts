@@ -1,5 +1,7 @@
 import type { ExpressionElem, Statement } from 'wesl/core';
 import type { LineCoverage } from '../protocol/mutate';
+import { mostIterations } from './mutate/counted-loop';
+import { Tree } from './mutate/tree';
 import type { NodeOf } from './parse';
 import type { Parent } from './rewrite/expressions';
 import { Kernel, type Dispatch } from './rewrite/kernel';
@@ -31,6 +33,7 @@ export class Observer extends Rewriter {
   readonly #marks: Omit<Observation, 'count'>[] = [];
   readonly #loops: Omit<Observation, 'count'>[] = [];
   #firstWord = 0;
+  #tree?: Tree;
 
   /** With `loopLimit` it observes loops alone, and leaves each one just after that many iterations. */
   constructor(
@@ -75,6 +78,12 @@ export class Observer extends Rewriter {
   }
 
   protected override loop(node: Loop, print: (additions?: LoopAdditions) => string): string {
+    const most =
+      this.loopLimit !== undefined && node.kind === 'for'
+        ? mostIterations((this.#tree ??= new Tree(this.program)), node)
+        : undefined;
+    // Where no loop could pass the limit, nothing is compiled or launched.
+    if (most !== undefined && most <= (this.loopLimit ?? 0)) return print();
     const index = this.#loops.push({ ...this.#site(node), event: 'iterations' }) - 1;
     // A counter of the function's own is uniform wherever the loop is, so barriers stay legal.
     const count = `$count${index}`;

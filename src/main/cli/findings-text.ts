@@ -10,10 +10,16 @@ export function displayPath(path: string): string {
 }
 
 /** `file:line:column: kind: message`, which editors and terminals turn into a link. */
+/** The compiler's own lines are kept, and indented so that none can pose as a finding or a verdict. */
+const messageText = (kind: Finding['kind'], message: string): string =>
+  kind === 'compile'
+    ? message.split('\n').filter(Boolean).map(plainText).join('\n    ')
+    : plainText(message);
+
 export function findingText({ kind, message, file, line, column }: Finding): string {
-  if (file === undefined) return `${kind}: ${plainText(message)}`;
+  if (file === undefined) return `${kind}: ${messageText(kind, message)}`;
   const place = [displayPath(file), line, column].filter((part) => part !== undefined).join(':');
   const name = fileName(file);
   const repeatsName = message.startsWith(`${name}: `) || message.startsWith(`${name}, `);
-  return `${place}: ${kind}: ${plainText(repeatsName ? message.slice(name.length + 2) : message)}`;
+  return `${place}: ${kind}: ${messageText(kind, repeatsName ? message.slice(name.length + 2) : message)}`;
 }

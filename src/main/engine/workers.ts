@@ -18,6 +18,16 @@ export const WORKERS: readonly (typeof Runners)[] = Array.from(
   () => class extends Runners {},
 );
 
+/** For each worker, one that compiles sooner and runs slower on lavapipe. */
+export const UNOPTIMIZED: ReadonlyMap<typeof Runners, typeof Runners> = new Map(
+  WORKERS.map((worker) => [
+    worker,
+    class extends Runners {
+      protected override readonly manner = { unoptimized: true };
+    },
+  ]),
+);
+
 const jobs = new WeakMap<EngineContext, number>();
 
 /** Runs a long job in a lane, and never rejects. The workers' devices end with the last such job. */
@@ -39,7 +49,9 @@ export function withWorkers<Report>(
     } catch (error) {
       return failed(signal.aborted ? signal.reason : error);
     } finally {
-      if (count(-1) === 0) for (const runners of WORKERS) context.service(runners).close();
+      if (count(-1) === 0)
+        for (const runners of [...WORKERS, ...UNOPTIMIZED.values()])
+          context.service(runners).close();
     }
   });
 }

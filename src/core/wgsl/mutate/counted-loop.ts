@@ -28,7 +28,9 @@ export function countedLoop(tree: Tree, loop: NodeOf<'for'>): CountedLoop | unde
     if (user?.kind === 'unary-expression') return user.operator.value === '&';
     return user?.kind === 'increment' || user?.kind === 'decrement';
   });
-  if (isMoved || tree.mentions(counter, update).length === 0) return undefined;
+  const stepped = update.kind === 'assign' ? update.lhs : update.target;
+  if (isMoved || stepped.kind === 'phony' || tree.declarationOf(stepped) !== counter)
+    return undefined;
   return {
     counter,
     first: counter.init,
@@ -38,4 +40,16 @@ export function countedLoop(tree: Tree, loop: NodeOf<'for'>): CountedLoop | unde
     step: update.kind === 'assign' && tree.fixed(update.rhs) !== 1 ? update.rhs : 1,
     update,
   };
+}
+
+/** The most iterations that a loop can make, where its header has only constant whole numbers. */
+export function mostIterations(tree: Tree, node: NodeOf<'for'>): number | undefined {
+  const loop = countedLoop(tree, node);
+  const type = loop && tree.program.typeOfDeclared(loop.counter);
+  if (!loop || type?.kind !== 'scalar' || !/^[iu]32$/.test(type.scalar)) return undefined;
+  const [first, limit, step] = [loop.first, loop.limit, loop.step].map((part) =>
+    part === 1 ? 1 : (tree.program.constant(part) ?? NaN),
+  );
+  const mayWrap = !(step > 0 && limit + step < 2 ** 31);
+  return mayWrap || Number.isNaN(first) ? undefined : Math.max(0, (limit - first) / step + 1);
 }

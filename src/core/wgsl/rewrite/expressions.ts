@@ -140,9 +140,14 @@ export abstract class ExpressionRewriter {
     }
     const type = this.program.typeOf(index);
     const text = this.expression(index);
-    if (type.kind !== 'scalar')
-      return { kind: 'index', of, length, scalar: 'u32', text: `u32(${text})` };
-    return { kind: 'index', of, length, scalar: type.scalar === 'u32' ? 'u32' : 'i32', text };
+    const isBound =
+      fixedLength(of) === undefined &&
+      of.kind === 'array' &&
+      place.variable !== this.kernel.carrier;
+    const lengthText = isBound ? `arrayLength(&${placeText(place)})` : undefined;
+    const step = { kind: 'index', of, length, lengthText } as const;
+    if (type.kind !== 'scalar') return { ...step, scalar: 'u32', text: `u32(${text})` };
+    return { ...step, scalar: type.scalar === 'u32' ? 'u32' : 'i32', text };
   }
 
   protected isPointer(node: ExpressionElem): boolean {

@@ -14,6 +14,8 @@ export interface IndexStep {
   text: string;
   scalar: 'u32' | 'i32';
   length?: number;
+  /** WGSL for the length, where that is the binding's. One compiled text then serves every size. */
+  lengthText?: string;
   /** Set where the index is known, and within range. */
   constant?: number;
 }
@@ -63,10 +65,15 @@ export function asParameters(place: Place): {
   };
 }
 
+export const lengthOf = ({ length, lengthText }: IndexStep): string =>
+  lengthText ?? `${String(length)}u`;
+
 /** WGSL that is true where every index is within range. */
 export const withinRange = (place: Place): string =>
   dynamicSteps(place)
-    .flatMap(({ text, length }) => (length === undefined ? [] : [`(u32(${text}) < ${length}u)`]))
+    .flatMap((step) =>
+      step.length === undefined ? [] : [`(u32(${step.text}) < ${lengthOf(step)})`],
+    )
     .join(' & ') || 'true';
 
 export const componentIndex = (letter: string): number => 'xyzwrgba'.indexOf(letter) % 4;

@@ -1,6 +1,6 @@
 import type { ExpressionElem } from 'wesl/core';
 import { matrixFits, type MatrixAccess } from '../rewrite/matrix-access';
-import { mapIndices, placeText, type IndexStep, type Place } from '../rewrite/place';
+import { lengthOf, mapIndices, placeText, type IndexStep, type Place } from '../rewrite/place';
 import { locate, writtenText, type Position, type Shader } from '../shader';
 import { builtinUse } from '../uses';
 import { WatchingRewriter } from './watching';
@@ -68,7 +68,7 @@ export abstract class BoundsRewriter extends WatchingRewriter {
   return index;
 }`,
       );
-      return `${name}(${step.text}, ${step.length}u, ${id}u)`;
+      return `${name}(${step.text}, ${lengthOf(step)}, ${id}u)`;
     });
   }
 

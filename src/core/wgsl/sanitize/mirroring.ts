@@ -18,7 +18,7 @@ import { DiscardingRewriter } from './discarding';
 import { FaultIds } from './fault-ids';
 import type { SanitizerFinding } from './findings';
 import { Shadow } from './shadow';
-import { SharedVariable, type Site, type Touch } from './shared-variable';
+import type { SharedVariable, Site, Touch } from './shared-variable';
 
 const BARRIERS = new Map([
   ['workgroupBarrier', 'workgroup'],
@@ -65,11 +65,7 @@ export abstract class MirroringRewriter extends DiscardingRewriter {
     const canRace = this.kernel.reach.uses.get(node)?.writes && placeType(place).kind !== 'atomic';
     if (space === 'storage' && !canRace) return undefined;
     const shadow = this.shadows[space];
-    const variable =
-      shadow.variables.get(node) ??
-      new SharedVariable(node, place.name, place.baseType, this.kernel.runtimeLength(node));
-    shadow.variables.set(node, variable);
-    return { shadow, variable };
+    return { shadow, variable: shadow.variableOf(node, place) };
   }
 
   #mirrorCell(shadow: Shadow, variable: SharedVariable, site: Site): string {

@@ -1,9 +1,13 @@
 import type { GlobalVarElem } from 'wesl/core';
 import { product, type Kernel } from '../rewrite/kernel';
+import type { Place } from '../rewrite/place';
 import { word } from '../rewrite/records';
-import type { SharedVariable, Site } from './shared-variable';
+import { SharedVariable, type Site } from './shared-variable';
 
 export type Space = 'workgroup' | 'storage';
+
+/** Smaller dispatches and bindings get the shadow of these, and so share one compiled text. */
+const LEAST = { groups: 16, length: 1024 };
 
 const bitsFor = (count: number): number => 32 - Math.clz32(Math.max(count, 1) - 1);
 
@@ -26,6 +30,20 @@ export class Shadow {
     readonly kernel: Kernel,
   ) {}
 
+  /** The workgroups that it has room for. */
+  get groups(): number {
+    return Math.max(product(this.kernel.dispatch.workgroups), LEAST.groups);
+  }
+
+  /** Adds the variable at its first access. */
+  variableOf(node: GlobalVarElem, { name, baseType }: Place): SharedVariable {
+    const length = this.kernel.runtimeLength(node);
+    const room = length && Math.max(length, LEAST.length);
+    const variable = this.variables.get(node) ?? new SharedVariable(node, name, baseType, room);
+    this.variables.set(node, variable);
+    return variable;
+  }
+
   get #invocations(): number {
     return product(this.kernel.workgroupSize);
   }
@@ -36,7 +54,7 @@ export class Shadow {
     const hasSubgroups = sites.flat().some(({ bySubgroup }) => bySubgroup);
     const site = bitsFor(most + 1) + 1;
     const local = bitsFor(this.#invocations * (hasSubgroups ? 2 : 1));
-    const group = this.space === 'storage' ? bitsFor(product(this.kernel.dispatch.workgroups)) : 0;
+    const group = this.space === 'storage' ? bitsFor(this.groups) : 0;
     const hasEpoch = this.space === 'workgroup' || this.hasBarrier;
     return { site, local, group, epoch: hasEpoch ? Math.max(32 - site - local - group, 2) : 0 };
   }

@@ -1,7 +1,7 @@
 import type { ExpressionElem, FunctionCallExpression } from 'wesl/core';
 import { Kernel, product, spaceOf, type Dispatch } from '../rewrite/kernel';
 import { matrixFits } from '../rewrite/matrix-access';
-import { mapIndices, placeText, type Place } from '../rewrite/place';
+import { lengthOf, mapIndices, placeText, type Place } from '../rewrite/place';
 import type { Relaunch } from '../rewrite/records';
 import { isAtomicAccess, Rewriter, type Bookends } from '../rewrite/rewriter';
 import type { Store } from '../rewrite/statements';
@@ -37,7 +37,7 @@ class StoreChecks extends Rewriter {
   return index;
 }`,
       );
-      return `${name}(${step.text}, ${step.length}u, ${this.#checks.push(check) - 1}u)`;
+      return `${name}(${step.text}, ${lengthOf(step)}, ${this.#checks.push(check) - 1}u)`;
     });
   }
 

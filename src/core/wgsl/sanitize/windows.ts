@@ -1,4 +1,3 @@
-import { product } from '../rewrite/kernel';
 import { setting, type RecordBuffer } from '../rewrite/records';
 import type { Shadow, Space } from './shadow';
 import type { SharedVariable } from './shared-variable';
@@ -43,7 +42,7 @@ export class ShadowWindows {
 
     // A cell that starts in the last word of a window reaches past its end.
     const overhang = Math.max(0, ...[...storage.variables.values()].map(wordsPerCell));
-    const groups = product(records.kernel.dispatch.workgroups);
+    const { groups } = workgroup;
     const total = groups * groupWords + (tracksStorage ? storageWords : 0);
     const room = Math.max(records.freeWords - groupWords - overhang, 1);
     const needed = Math.max(1, Math.ceil(total / room));

@@ -82,15 +82,24 @@ export async function listAdapters(): Promise<AdapterDetails[]> {
   return distinct.sort((a, b) => rank(a) - rank(b));
 }
 
-export async function startRunner(setting: AdapterSetting, inBackground: boolean): Promise<Runner> {
+/** How a runner differs from the usual one. */
+export interface Manner {
+  /** It gets the processor only when nothing else wants it. */
+  inBackground?: boolean;
+  /** lavapipe skips LLVM's optimizer, which takes longer than a small case runs. */
+  unoptimized?: boolean;
+}
+
+export async function startRunner(setting: AdapterSetting, manner: Manner): Promise<Runner> {
   const seen = new Set<string>();
   for (const candidate of candidates(setting)) {
-    const runner = await Runner.start(candidate, inBackground);
+    const env = { ...candidate.env, ...(manner.unoptimized && { GALLIVM_PERF: 'nopt' }) };
+    const runner = await Runner.start({ ...candidate, env }, manner.inBackground);
     if (runner && isMeant(runner.adapter, setting)) return runner;
     if (runner) seen.add(runner.adapter.id);
     runner?.close();
   }
-  if (seen.size === 0 && fetchRuntime()) return startRunner(setting, inBackground);
+  if (seen.size === 0 && fetchRuntime()) return startRunner(setting, manner);
   const wanted = [
     setting.name && `matches "${setting.name}"`,
     setting.subgroupSize && `has subgroups of ${setting.subgroupSize}`,

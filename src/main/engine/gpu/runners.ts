@@ -1,7 +1,7 @@
 import { adapterKey } from '../../../core/case/schedule';
 import type { AdapterDetails, AdapterSetting } from '../../../core/protocol/run';
 import type { Service } from '../context';
-import { startRunner } from './discovery';
+import { startRunner, type Manner } from './discovery';
 import type { Runner } from './runner';
 
 class Station {
@@ -13,12 +13,12 @@ class Station {
 
   constructor(
     readonly setting: AdapterSetting,
-    readonly inBackground: boolean,
+    readonly manner: Manner,
   ) {}
 
   live(): Promise<Runner> {
     if (this.#runner?.child.alive) return Promise.resolve(this.#runner);
-    this.#starting ??= startRunner(this.setting, this.inBackground)
+    this.#starting ??= startRunner(this.setting, this.manner)
       .then((runner) => {
         this.adapter = runner.adapter;
         return (this.#runner = runner);
@@ -50,8 +50,7 @@ class Station {
 
 /** One runner for each adapter setting, started on demand and again after it dies. */
 export class Runners implements Service {
-  /** Its runners get the processor only when nothing else wants it. */
-  protected readonly inBackground: boolean = false;
+  protected readonly manner: Manner = {};
   readonly #stations = new Map<string, Station>();
 
   async adapter(setting: AdapterSetting): Promise<AdapterDetails> {
@@ -79,7 +78,7 @@ export class Runners implements Service {
 
   #station(adapter: AdapterSetting): Station {
     const key = adapterKey({ adapter });
-    const station = this.#stations.get(key) ?? new Station(adapter, this.inBackground);
+    const station = this.#stations.get(key) ?? new Station(adapter, this.manner);
     this.#stations.set(key, station);
     return station;
   }

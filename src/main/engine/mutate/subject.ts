@@ -1,18 +1,20 @@
 import type { Blueprint } from '../../../core/case/blueprint';
-import type { Check } from '../../../core/case/checks';
+import { valuesOf, type Check } from '../../../core/case/checks';
 import type { Launch } from '../../../core/case/graph';
+import { KernelscopeError } from '../../../core/errors';
 import { withFault, type Fault } from '../../../core/protocol/mutate';
 import { isFailure, type Finding } from '../../../core/protocol/result';
 import type { Observation } from '../../../core/wgsl/coverage';
 import { faultsOf } from '../../../core/wgsl/mutate';
 import { isFault } from '../../../core/wgsl/sanitize';
 import { sourceFile } from '../../../core/wgsl/shader';
+import type { Runners } from '../gpu/runners';
 import { sanitizeBlueprint } from '../rewritten/sanitizer';
 import { fullName } from '../run/challenges';
-import { Evaluation } from '../run/evaluation';
+import { Evaluation, sameBytes } from '../run/evaluation';
 import { Judge, type Judgement } from '../run/judge';
 import { launchesOf, type Session } from '../run/session';
-import { WORKERS } from '../workers';
+import { UNOPTIMIZED, WORKERS } from '../workers';
 import { merged, observeStages } from './observing';
 
 /** A timeout only raises a suspicion, which a count of iterations then settles. So it can be short. */
@@ -21,6 +23,8 @@ const TIMEOUT_FACTOR = 5;
 const REMEMBERED_ROUNDS = 16;
 const LEAST_LOOP_LIMIT = 1000;
 const LOOP_FACTOR = 16;
+/** About what lavapipe's optimizer takes for one mutant. A case must lose less by running without. */
+const OPTIMIZING_SECONDS = 0.1;
 
 export const faultKey = ({ file, edit }: Fault): string => JSON.stringify([file, edit]);
 
@@ -36,6 +40,7 @@ export class Subject {
   notes: Finding[] = [];
   observations: Observation[] = [];
   #cleanSeconds = 0;
+  #isUnoptimized = false;
   #recentSeconds: number[] = [];
   #sanitizerFaults?: Promise<Finding[]>;
 
@@ -101,8 +106,35 @@ export class Subject {
   /** Learns how long the clean run takes, and what it does. */
   async calibrate(): Promise<void> {
     this.#cleanSeconds = await this.timeClean(this.evaluation);
-    const { observed, notes } = await observeStages(this.blueprint, this.evaluation);
+    this.#isUnoptimized = await this.#gainsUnoptimized().catch((error: unknown) => {
+      if (error instanceof KernelscopeError && !this.session.deadline.signal.aborted) return false;
+      throw error;
+    });
+    const { observed, notes } = await observeStages(this.blueprint, this.on(WORKERS[0]));
     [this.observed, this.notes, this.observations] = [observed, notes, merged(observed.flat())];
+  }
+
+  /** Only where the clean run gives the very same bits, so that no verdict hangs on it. */
+  async #gainsUnoptimized(): Promise<boolean> {
+    const { context, adapter } = this.session;
+    const { id } = await context.service(WORKERS[0]).adapter(adapter);
+    if (id !== 'lavapipe' || this.#cleanSeconds > 2 * OPTIMIZING_SECONDS) return false;
+    const other = this.evaluation.branch({ fresh: true, runners: UNOPTIMIZED.get(WORKERS[0]) });
+    const values = this.blueprint.checks.flatMap(valuesOf).filter(({ fromGpu }) => fromGpu);
+    await this.evaluation.evaluate(values);
+    await other.evaluate(values, this.launches);
+    for (const value of values) {
+      const [usual, quick] = [this.evaluation, other].map((side) => side.get(value).tensor);
+      if (!(await sameBytes(usual, quick))) return false;
+    }
+    return (await this.timeClean(other)) < this.#cleanSeconds + OPTIMIZING_SECONDS;
+  }
+
+  /** What the clean run knows, on a worker or on its quicker twin. */
+  on(worker: typeof Runners): Evaluation {
+    return this.evaluation.branch({
+      runners: this.#isUnoptimized ? UNOPTIMIZED.get(worker) : worker,
+    });
   }
 
   async timeClean(on: Evaluation): Promise<number> {
@@ -124,7 +156,7 @@ export class Subject {
 
   /** What the sanitizer finds with no mutant, and so cannot hold against one. */
   sanitizerFaults(): Promise<Finding[]> {
-    return (this.#sanitizerFaults ??= sanitizeBlueprint(this.blueprint, this.evaluation).then(
+    return (this.#sanitizerFaults ??= sanitizeBlueprint(this.blueprint, this.on(WORKERS[0])).then(
       ({ findings }) => findings.filter(isFault),
     ));
   }

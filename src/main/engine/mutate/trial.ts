@@ -49,7 +49,7 @@ export class Trial {
     readonly blueprint: Blueprint,
     readonly runners: typeof Runners,
   ) {
-    this.#evaluation = subject.evaluation.branch({ runners });
+    this.#evaluation = subject.on(runners);
     this.#cleanKeys = new Set(subject.launches.map(({ key }) => key));
   }
 
@@ -79,7 +79,10 @@ export class Trial {
   /** The case's expectations. */
   async firstLine(catcher: Catcher = firstFailing): Promise<Fate> {
     const { subject } = this;
-    const quick = await this.#attempt(subject.timeoutSeconds, catcher);
+    const quick = await this.#attempt(
+      this.#evaluation.branch({ timeoutSeconds: subject.timeoutSeconds }),
+      catcher,
+    );
     if ('status' in quick) return quick;
     // Time alone kills nothing, since a loaded machine is slow too.
     const runaway = await this.#runaway();
@@ -88,9 +91,11 @@ export class Trial {
       subject.session.deadline.timeoutSeconds,
       subject.timeoutSeconds,
     );
-    const patient = await this.#attempt(timeoutSeconds, catcher);
+    // A hang or a crash counts only on a runner like the user's own.
+    const usual = subject.evaluation.branch({ runners: this.runners, timeoutSeconds });
+    const patient = await this.#attempt(usual, catcher);
     if ('status' in patient) return patient;
-    const cleanSeconds = await subject.timeClean(this.#evaluation);
+    const cleanSeconds = await subject.timeClean(usual);
     if (patient.kind === 'device')
       return { status: 'killed', killedBy: 'crash', explanation: patient.message };
     if (cleanSeconds < CLEAN_SHARE * timeoutSeconds)
@@ -102,20 +107,25 @@ export class Trial {
 
   /** Loops that run away, though a driver may end them, and then the sanitizer. */
   async secondLine(): Promise<Fate> {
-    const { findings, verdict } = await sanitizeBlueprint(
-      { ...this.blueprint, stages: this.blueprint.stages.filter(this.#isChanged) },
-      this.#evaluation,
-    );
-    const faults = findings.filter(isFault);
-    const clean = faults.length > 0 ? await this.subject.sanitizerFaults() : [];
-    const fresh = faults.find((fault) => !clean.some((known) => samePlace(known, fault)));
-    if (fresh) return { status: 'killed', killedBy: fresh.kind, explanation: fresh.message };
-    const explanation =
-      verdict === 'error'
-        ? 'The sanitizer could not check it.'
-        : faults.length > 0
-          ? 'The sanitizer faults the kernel without a mutant too, which may hide this one.'
-          : undefined;
+    const changed = this.blueprint.stages.filter(this.#isChanged);
+    // Each arm may cost a compilation, and most faults show in the first that reaches them.
+    const first = this.#rounds().flat().find(this.#isChanged);
+    const rest = changed.filter((stage) => stage !== first);
+    let explanation: string | undefined;
+    for (const stages of first ? [[first], rest] : []) {
+      const { findings, verdict } = await sanitizeBlueprint(
+        { ...this.blueprint, stages },
+        this.#evaluation,
+      );
+      const faults = findings.filter(isFault);
+      const clean = faults.length > 0 ? await this.subject.sanitizerFaults() : [];
+      const fresh = faults.find((fault) => !clean.some((known) => samePlace(known, fault)));
+      if (fresh) return { status: 'killed', killedBy: fresh.kind, explanation: fresh.message };
+      if (verdict === 'error') explanation = 'The sanitizer could not check it.';
+      else if (faults.length > 0)
+        explanation ??=
+          'The sanitizer faults the kernel without a mutant too, which may hide this one.';
+    }
     return (await this.#runaway()) ?? { status: 'survived', explanation };
   }
 
@@ -139,9 +149,8 @@ export class Trial {
   }
 
   /** Gives the finding where the device timed out or failed. */
-  async #attempt(timeoutSeconds: number, catcher: Catcher): Promise<Fate | Finding> {
-    const { subject, runners, blueprint } = this;
-    const evaluation = subject.evaluation.branch({ runners, timeoutSeconds });
+  async #attempt(evaluation: Evaluation, catcher: Catcher): Promise<Fate | Finding> {
+    const { subject, blueprint } = this;
     const keyOf = (check: Check): string => valuesOf(check).reduce((all, { key }) => all + key, '');
     const clean = subject.blueprint.checks;
     const changed = blueprint.checks.filter(

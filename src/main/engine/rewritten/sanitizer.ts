@@ -21,7 +21,7 @@ const ROUND_STAGES = 128;
 
 /** So that the window's background check never holds up or kills the runner of the plain result. */
 class SanitizerRunners extends Runners {
-  protected override readonly inBackground = true;
+  protected override readonly manner = { inBackground: true };
 }
 
 /** An edit is followed by checks of only what it reaches, and all steps share one rewriting. */
