@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addParcel, intoParcels } from '../../src/core/protocol/parcels';
 import { withParcels } from '../../src/main/rpc/parcels';
-import { errorAxis, worstByPlace } from '../../src/renderer/src/results/error-axis';
+import { namesPerPlace, worstByPlace } from '../../src/renderer/src/results/chart-points';
+import { indexOf } from '../../src/renderer/src/stores/row-index';
 
 const repeated = (length, item) => Array.from({ length }, (_, index) => item(index));
 
@@ -63,10 +64,10 @@ test('the chart of 100,000 rows has 400 places, and keeps a lone failure and a l
   rows[31_337] = row('small but failing', 1e-9, { verdict: 'fail' });
   rows[77_777] = row('peak', 1e-5);
   rows[99_999] = row('nan', 'NaN', { verdict: 'fail' });
-  const indices = [...rows.keys()];
-  const axis = errorAxis(rows, indices, false);
-  expect(axis).toMatchObject({ least: 1e-9, most: 2e-5 });
-  const points = worstByPlace(rows, indices, axis);
+  const index = indexOf(rows);
+  const [page] = index.pages.values();
+  expect([index.failures, page.least, page.most]).toEqual([[31_337, 99_999], 1e-9, 2e-5]);
+  const points = worstByPlace(index, page.indices, namesPerPlace(page.named.length));
   expect(points).toHaveLength(400);
   expect(points).toEqual(expect.arrayContaining([31_337, 77_777, 99_999]));
 });
@@ -79,5 +80,5 @@ test('a stage has one place in every step, and a condition has none', () => {
     row('a', 0, { step: 1 }),
     row('b', 0, { step: 1 }),
   ];
-  expect([...errorAxis(rows, [0, 1, 2, 3], true).places]).toEqual([0, -1, 1, 0]);
+  expect([...indexOf(rows).ranks]).toEqual([0, -1, 1, 0]);
 });

@@ -1,6 +1,8 @@
 <script setup lang="ts" generic="Item">
-import { useVirtualizer } from '@tanstack/vue-virtual';
-import { computed, useId, useTemplateRef, watch } from 'vue';
+import { useElementSize } from '@vueuse/core';
+import { computed, ref, useId, useTemplateRef, watch } from 'vue';
+
+const SPARE_ROWS = 6;
 
 const {
   items,
@@ -28,29 +30,32 @@ const slots = defineSlots<{
 const id = useId();
 const scroller = useTemplateRef<HTMLElement>('scroller');
 const headerPx = slots.header ? rowPx : 0;
-const virtualizer = useVirtualizer(
-  computed(() => ({
-    count: items.length,
-    getScrollElement: () => scroller.value,
-    estimateSize: () => rowPx,
-    scrollMargin: headerPx,
-    scrollPaddingStart: headerPx,
-    overscan: 6,
-  })),
-);
-const drawn = computed(() =>
-  virtualizer.value.getVirtualItems().filter(({ index }) => index < items.length),
-);
+const { height } = useElementSize(scroller);
+const scrolledPx = ref(0);
+const readScroll = () => (scrolledPx.value = scroller.value?.scrollTop ?? 0);
+
+/** All rows have one height, so nothing here takes longer for a longer list. */
+const drawn = computed(() => {
+  const fitting = Math.ceil(height.value / rowPx);
+  const top = Math.min(Math.floor(scrolledPx.value / rowPx), items.length - fitting);
+  const first = Math.max(top - SPARE_ROWS, 0);
+  const end = Math.min(Math.max(top, 0) + fitting + SPARE_ROWS, items.length);
+  return Array.from({ length: end - first }, (_, offset) => first + offset);
+});
 const activeId = computed(() =>
-  drawn.value.some(({ index }) => index === selected.value) ? `${id}-${selected.value}` : undefined,
+  drawn.value.includes(selected.value) ? `${id}-${selected.value}` : undefined,
 );
 
 watch(
-  [selected, scroller],
-  ([index]) => {
-    if (index >= 0) virtualizer.value.scrollToIndex(index);
+  [selected, () => height.value > 0],
+  ([index, isShown]) => {
+    if (index < 0 || !isShown || !scroller.value) return;
+    const { scrollTop, clientHeight } = scroller.value;
+    const least = headerPx + (index + 1) * rowPx - clientHeight;
+    scroller.value.scrollTop = Math.min(Math.max(scrollTop, least), index * rowPx);
+    readScroll();
   },
-  { flush: 'post' },
+  { flush: 'post', immediate: true },
 );
 
 function activate(index: number): void {
@@ -95,12 +100,13 @@ defineExpose({ onKey, activeId, id });
       height: maxRows && `${Math.min(items.length, maxRows) * rowPx + headerPx}px`,
     }"
     @keydown.self="onKey"
+    @scroll.passive="readScroll"
   >
     <div class="rows" :style="{ height: `${items.length * rowPx + headerPx}px` }">
       <div v-if="slots.header" class="row header" role="row"><slot name="header" /></div>
-      <div :style="{ height: `${(drawn.at(0)?.index ?? 0) * rowPx}px` }" />
+      <div :style="{ height: `${(drawn.at(0) ?? 0) * rowPx}px` }" />
       <div
-        v-for="{ index } in drawn"
+        v-for="index in drawn"
         :id="`${id}-${index}`"
         :key="index"
         class="row"

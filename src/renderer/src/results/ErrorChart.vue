@@ -8,7 +8,7 @@ import ChartView from '../components/ChartView.vue';
 import { nameInArm, rowName, visible } from '../format';
 import { useTableStore } from '../stores/table';
 import { palette } from '../theme/palette';
-import { errorAxis, errorOf, worstByPlace } from './error-axis';
+import { namesPerPlace, worstByPlace } from './chart-points';
 import { powerText } from './power-text';
 
 /** Past this many points, the other steps' lines cost more to draw than they tell. */
@@ -28,18 +28,23 @@ const { marked } = defineProps<{
 
 const table = useTableStore();
 
-const hasSteps = computed(() => table.steps.size > 1);
-const axis = computed(() =>
-  errorAxis(table.rows, table.pages.get(table.page) ?? [], hasSteps.value),
-);
-const names = computed(() => axis.value.firstRows.map((index) => nameInArm(table.rows[index])));
-const placeOf = (index: number): number => axis.value.places[index];
+const perPlace = computed(() => namesPerPlace(table.shownPage.named.length));
+const names = computed(() => {
+  const { named } = table.shownPage;
+  return Array.from({ length: Math.ceil(named.length / perPlace.value) }, (_, place) =>
+    nameInArm(table.rows[named[place * perPlace.value]]),
+  );
+});
+const placeOf = (index: number): number => Math.floor(table.rowIndex.ranks[index] / perPlace.value);
 
 const lines = computed(() => {
   const isCrowded = table.steps.size * names.value.length > MAX_POINTS;
   const steps = isCrowded ? [table.step] : [...table.steps.keys()];
   return new Map(
-    steps.map((step) => [step, worstByPlace(table.rows, table.steps.get(step) ?? [], axis.value)]),
+    steps.map((step) => [
+      step,
+      worstByPlace(table.rowIndex, table.steps.get(step) ?? [], perPlace.value),
+    ]),
   );
 });
 
@@ -48,7 +53,8 @@ const labelPx = computed(() => (width.value - MARGINS_PX) / names.value.length);
 
 /** Whole decades around every error and limit. Zero sits on the floor and NaN on the ceiling. */
 const range = computed(() => {
-  const [low, high] = [axis.value.least, axis.value.most].map(Math.log10);
+  const { least, most } = table.shownPage;
+  const [low, high] = most > 0 ? [least, most].map(Math.log10) : [0, 0];
   const [floor, ceiling] = [Math.floor(low - 0.3), Math.ceil(high + 0.3)];
   const stride = Math.ceil((ceiling - floor) / Y_TICKS);
   const ticks = Array.from({ length: ceiling - floor + 1 }, (_, index) => floor + index)
@@ -60,10 +66,10 @@ const range = computed(() => {
 const option = computed<EChartsOption>(() => {
   const { accent, fail, muted, text, controlLine } = palette.value;
   const { min, max, ticks } = range.value;
-  const { rows, step: shownStep } = table;
+  const { rows, rowIndex, step: shownStep } = table;
   const pointOf = (index: number) => [
     placeOf(index),
-    Math.min(Math.max(errorOf(rows[index]), min), max),
+    Math.min(Math.max(rowIndex.errors[index], min), max),
     index,
   ];
   const size = names.value.length > CROWDED_NAMES ? 4 : 7;

@@ -12,7 +12,7 @@ const TITLES = { rival: 'Rivals', refusal: 'Refusals' };
 const table = useTableStore();
 
 const pages = computed(() =>
-  [...table.pages].map(([key, indices]) => {
+  [...table.pages].map(([key, { indices }]) => {
     const { arm, challenge } = table.rows[indices[0]];
     const text = challenge ? `${TITLES[challenge.kind]} ${indices.length}` : (arm ?? 'Stages');
     return { key, text: visible(text), indices, isArm: arm !== undefined };

@@ -22,17 +22,9 @@ const replaced = computed(() => offered.value.flatMap((column) => column.replace
 const columns = computed(() => offered.value.filter(({ id }) => !replaced.value.includes(id)));
 /** Long names take their room from the figures, which need no more than their own width. */
 const nameWidth = computed(() => {
-  const { rows, shownIndices } = table;
-  const lengthOf = (index: number): number => {
-    const { stage, tensor } = rows[index];
-    return tensor.length + (stage === tensor ? 0 : (stage?.length ?? 0));
-  };
-  if (shownIndices.length === 0) return undefined;
-  const longest = shownIndices.reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a));
-  return { flexBasis: `${nameInArm(rows[longest]).length * CHARACTER_PX}px` };
+  const { longestName } = table.shownPage;
+  return longestName && { flexBasis: `${nameInArm(longestName).length * CHARACTER_PX}px` };
 });
-
-const hasOrigins = computed(() => table.rows.some(({ origin }) => origin !== null));
 
 const widthOf = ({ widthPx }: Column) => ({ width: `${widthPx}px` });
 
@@ -50,7 +42,7 @@ function cellsOf(index: number) {
     grid
     label="Stages"
     data-first-focus
-    :class="{ 'has-origins': hasOrigins }"
+    :class="{ 'has-origins': table.rowIndex.hasOrigins }"
     :items="table.shownIndices"
     @activate="table.select($event)"
     @keydown.left.exact.prevent="table.moveStep(-1)"

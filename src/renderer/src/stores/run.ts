@@ -12,6 +12,7 @@ import type {
 import { engine } from '../bridge';
 import { kept } from '../shell/session';
 import { useDocumentStore } from './documents';
+import { prepareIndex } from './row-index';
 import { useTabStore } from './tabs';
 
 const LANE = 'window';
@@ -124,6 +125,7 @@ export const useRunStore = defineStore('run', () => {
       atStart,
       start.startedAtMs,
     );
+    await prepareIndex(report.result.rows);
     if (number !== newest) return;
 
     outline.value = reached;

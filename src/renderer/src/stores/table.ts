@@ -2,6 +2,7 @@ import { defineStore } from 'pinia';
 import { computed, ref, shallowRef, watch } from 'vue';
 import { isFailure, type Finding, type Result, type Row } from '../../../core/protocol/result';
 import { contributed } from '../shell/feature';
+import { indexOf, Page, pageOf } from './row-index';
 import { useRunStore } from './run';
 import { useTabStore } from './tabs';
 
@@ -24,11 +25,6 @@ const hasSameName = (a: Row, b: Row): boolean =>
   a.tensor === b.tensor && a.stage === b.stage && a.arm === b.arm;
 const isSame = (a?: Row | null, b?: Row | null): boolean =>
   a && b ? a.step === b.step && hasSameName(a, b) : !a && !b;
-/** The table shows one arm at a time, or the rivals, or the refusals. */
-function pageOf(row?: Row): string {
-  const kind = row?.challenge?.kind ?? 'stages';
-  return row?.arm === undefined ? kind : `${kind} ${row.arm}`;
-}
 
 export const useTableStore = defineStore('table', () => {
   const run = useRunStore();
@@ -70,20 +66,11 @@ export const useTableStore = defineStore('table', () => {
   const step = computed(() => selectedRow.value?.step ?? 0);
   const page = computed(() => pageOf(selectedRow.value));
 
-  function indicesBy<Key>(indices: number[], key: (row: Row) => Key): Map<Key, number[]> {
-    const all = rows.value;
-    const groups = new Map<Key, number[]>();
-    for (const index of indices) {
-      const own = key(all[index]);
-      if (groups.get(own)?.push(index) === undefined) groups.set(own, [index]);
-    }
-    return groups;
-  }
-
-  const allIndices = computed(() => rows.value.map((_, index) => index));
-  /** The indices of each page's rows, and within the selected page those of each step's. */
-  const pages = computed(() => indicesBy(allIndices.value, pageOf));
-  const steps = computed(() => indicesBy(pages.value.get(page.value) ?? [], (row) => row.step));
+  const rowIndex = computed(() => indexOf(rows.value));
+  const pages = computed(() => rowIndex.value.pages);
+  const shownPage = computed(() => pages.value.get(page.value) ?? new Page());
+  /** The indices of each step's rows, within the selected page. */
+  const steps = computed(() => shownPage.value.steps);
   const shownIndices = computed(() => steps.value.get(step.value) ?? []);
   /** The selected row's place among those. */
   const position = computed({
@@ -115,7 +102,7 @@ export const useTableStore = defineStore('table', () => {
 
   /** Turns to the page's first failure, or else keeps to the same step and row where it has them. */
   function selectPage(target: string): void {
-    const indices = pages.value.get(target);
+    const indices = pages.value.get(target)?.indices;
     const now = selectedRow.value;
     if (!indices || !now) return;
     const first = (test: (row: Row) => boolean) => indices.find((index) => test(rows.value[index]));
@@ -132,10 +119,7 @@ export const useTableStore = defineStore('table', () => {
     selectPage(keys[keys.indexOf(page.value) + offset]);
   }
 
-  const failures = computed(() => {
-    const all = rows.value;
-    return allIndices.value.filter((index) => isFailure(all[index]));
-  });
+  const failures = computed(() => rowIndex.value.failures);
 
   /** Wraps around. */
   function moveToFailure(direction: 1 | -1): void {
@@ -172,7 +156,9 @@ export const useTableStore = defineStore('table', () => {
     stale,
     findings,
     verdict,
+    rowIndex,
     pages,
+    shownPage,
     page,
     steps,
     step,

@@ -4,6 +4,7 @@ import { findingsOf } from '../../../../core/errors';
 import type { DiffReport, DiffRequest } from '../../../../core/protocol/diff';
 import { errorResult } from '../../../../core/protocol/result';
 import { engine } from '../../bridge';
+import { prepareIndex } from '../../stores/row-index';
 import type { TableSource } from '../../stores/table';
 import { useTabStore } from '../../stores/tabs';
 
@@ -37,6 +38,7 @@ export const useDiffStore = defineStore('diff', () => {
     const [pending, startedAtMs] = [Symbol(), Date.now()];
     byTab.set(id, { ...byTab.get(id), pending, startedAtMs });
     const last = await engine.diff({ ...request, lane: id }).catch(failedReport);
+    await prepareIndex(last.result.rows);
     const before = byTab.get(id);
     if (before?.pending !== pending) return;
     const shown = last.result.verdict === 'error' ? (before.shown ?? last) : last;

@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { refDebounced } from '@vueuse/core';
 import { computed, onUnmounted, watch } from 'vue';
 import type { CaptureAddress } from '../../../../core/protocol/capture';
 import { elementCount } from '../../../../core/tensor/tensor';
 import CommandButton from '../../components/CommandButton.vue';
 import FindingList from '../../components/FindingList.vue';
+import OwnTask from '../../components/OwnTask.vue';
 import SplitPanes from '../../components/SplitPanes.vue';
 import { visible } from '../../format';
 import CaptureSummary from './CaptureSummary.vue';
@@ -19,11 +19,6 @@ const store = useInspectorStore();
 const inspection = useInspection(id, () => capture);
 const tensor = computed(() => inspection.tensors.at(inspection.selection.tensor));
 const isSingle = computed(() => inspection.tensors.length === 1);
-/** The list is drawn first, since drawing both at once would make the window stall. */
-const isListDrawn = refDebounced(
-  computed(() => inspection.outline !== undefined),
-  1,
-);
 
 store.byTab.set(id, inspection);
 onUnmounted(() => store.byTab.delete(id));
@@ -42,7 +37,7 @@ watch(() => capture, inspection.load, { immediate: true });
     >
       <template v-if="!isSingle" #first>
         <CaptureSummary :inspection="inspection" />
-        <TensorTree class="grow" :inspection="inspection" />
+        <OwnTask><TensorTree class="grow" :inspection="inspection" /></OwnTask>
       </template>
       <template #second>
         <div v-if="!tensor" class="empty">This capture holds no tensors.</div>
@@ -53,12 +48,9 @@ watch(() => capture, inspection.load, { immediate: true });
         <div v-else-if="elementCount(tensor.shape) === 0" class="empty">
           {{ visible(tensor.name) }} holds no values.
         </div>
-        <TensorView
-          v-else-if="isListDrawn"
-          class="grow"
-          :inspection="inspection"
-          :tensor="tensor"
-        />
+        <OwnTask v-else>
+          <TensorView class="grow" :inspection="inspection" :tensor="tensor" />
+        </OwnTask>
       </template>
     </SplitPanes>
     <div v-else-if="inspection.findings.length > 0" class="empty">

@@ -73,7 +73,7 @@ export default function tableFeature(): Feature {
   }
 
   async function pickArm(): Promise<void> {
-    const items = [...table.pages].flatMap(([page, indices]) => {
+    const items = [...table.pages].flatMap(([page, { indices }]) => {
       const { arm } = table.rows[indices[0]];
       const fails = indices.some((index) => isFailure(table.rows[index]));
       const hint = table.stale ? 'stale' : fails ? 'fail' : 'pass';
@@ -127,7 +127,8 @@ export default function tableFeature(): Feature {
         title: 'Go to Arm…',
         menu: 'Go',
         group: 2,
-        enabled: () => table.rows.some(({ arm }) => arm !== undefined),
+        enabled: () =>
+          [...table.pages.values()].some(({ indices }) => table.rows[indices[0]].arm !== undefined),
         run: pickArm,
       },
       {
