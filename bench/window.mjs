@@ -69,11 +69,11 @@ const editScene = (adapter) => inApp(`editing, ${adapter}`, (app) => timeEdits(a
 /** From an action to the frame in which the error map shows another view than before. */
 async function timeMap(page, action, shown = '') {
   const before = await page.evaluate(
-    () => document.querySelector('.evidence [data-view]')?.dataset.view,
+    () => document.querySelector('[aria-label^="Error map"][data-view]')?.dataset.view,
   );
   const started = Date.now();
   const view = shown ? `[data-view="${shown}"]` : `[data-view]:not([data-view="${before}"])`;
-  const changed = whenPresent(page, `.evidence ${view}`);
+  const changed = whenPresent(page, `[aria-label^="Error map"]${view}`);
   await action();
   return (await changed) - started;
 }

@@ -10,12 +10,15 @@ export function watching(
   signal?: AbortSignal,
 ): Required<Pick<Watch, 'advance'>> & Watch {
   let done = 0;
+  let hasReported = false;
   let reportAt = performance.now() + REPORT_INTERVAL_MS;
   return {
     signal,
     advance(elements) {
       done += elements;
-      if (performance.now() < reportAt) return;
+      // The end takes a bar that is on show away.
+      if (performance.now() < reportAt && !(hasReported && done >= job.total)) return;
+      hasReported = true;
       reportAt = performance.now() + REPORT_INTERVAL_MS;
       events.progress({ ...job, done });
     },

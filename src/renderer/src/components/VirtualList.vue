@@ -52,7 +52,11 @@ watch(
     if (index < 0 || !isShown || !scroller.value) return;
     const { scrollTop, clientHeight } = scroller.value;
     const least = headerPx + (index + 1) * rowPx - clientHeight;
-    scroller.value.scrollTop = Math.min(Math.max(scrollTop, least), index * rowPx);
+    const most = index * rowPx;
+    const nearest = Math.min(Math.max(scrollTop, least), most);
+    // After a jump, the rows on both sides are news.
+    const isJump = Math.abs(nearest - scrollTop) > clientHeight;
+    scroller.value.scrollTop = isJump ? (least + most) / 2 : nearest;
     readScroll();
   },
   { flush: 'post', immediate: true },

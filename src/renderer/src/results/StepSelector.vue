@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { countText } from '../../../core/protocol/number-text';
 import { visible } from '../format';
 import { useTableStore } from '../stores/table';
 import ChoiceStrip from './ChoiceStrip.vue';
@@ -23,7 +24,7 @@ const choices = computed(() =>
       @choose="table.selectStep"
       @move="table.moveStep"
     />
-    <span class="muted">{{ table.steps.size }} in all</span>
+    <span class="muted">{{ countText(table.steps.size) }} in all</span>
   </div>
 </template>
 

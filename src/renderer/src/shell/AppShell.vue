@@ -26,7 +26,10 @@ const tabs = useTabStore();
 
 /** Before the first tab opens it keeps its room, so that nothing jumps when a case arrives. */
 const hasSideBar = computed(
-  () => layout.sideBarShown && (!tabs.active || inOrder(contributed('sideSections')).length > 0),
+  () =>
+    layout.sideBarShown &&
+    !tabs.isApart &&
+    (!tabs.active || inOrder(contributed('sideSections')).length > 0),
 );
 
 const resultsBelow = computed(() => layout.resultsBelow || tabs.view?.resultsBelow);

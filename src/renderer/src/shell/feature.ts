@@ -32,6 +32,8 @@ export interface View {
   resultsBelow?: boolean;
   /** Rows to show in the table, in place of the case's, while a tab of this kind is in front. */
   table?: (tabId: string) => TableSource;
+  /** Whether this tab has nothing to do with the open case, whose side bar and status then go. */
+  isApart?: (tabId: string) => boolean;
 }
 
 /** A tab of the detail pane, or a section of the side bar. Lower orders come first. */

@@ -18,6 +18,8 @@ export interface TableSource {
   /** `result` no longer matches the inputs. */
   stale: boolean;
   running: boolean;
+  /** Its view has the error map, so the detail pane leaves it out. */
+  drawsMap?: boolean;
   rerun: () => Promise<void>;
 }
 

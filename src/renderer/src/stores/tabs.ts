@@ -33,6 +33,7 @@ export const useTabStore = defineStore('tabs', () => {
 
   const active = computed(() => all.value.find(({ id }) => id === activeId.value));
   const view = computed(() => contributed('views').find(({ kind }) => kind === active.value?.kind));
+  const isApart = computed(() => view.value?.isApart?.(activeId.value ?? '') ?? false);
   const document = computed(() => documents.all.get(activeId.value ?? ''));
 
   /** Brings the tab with this id to the front, with these props, opening it if need be. */
@@ -79,5 +80,17 @@ export const useTabStore = defineStore('tabs', () => {
     },
   );
 
-  return { all, activeId, active, view, document, destination, open, openText, remove, cycle };
+  return {
+    all,
+    activeId,
+    active,
+    view,
+    isApart,
+    document,
+    destination,
+    open,
+    openText,
+    remove,
+    cycle,
+  };
 });

@@ -15,7 +15,7 @@ type Margins = Record<'left' | 'right' | 'top' | 'bottom', number>;
 export const marginsFor = (rows: number): Margins => ({
   left: 12 + DIGIT_PX * String(rows).length,
   right: 6,
-  top: 4,
+  top: 7,
   bottom: 20,
 });
 

@@ -4,17 +4,17 @@ import { computed } from 'vue';
 import CommandButton from '../../components/CommandButton.vue';
 import { duration, visible } from '../../format';
 import { useRunStore } from '../../stores/run';
-import { useTableStore } from '../../stores/table';
+import { useTabStore } from '../../stores/tabs';
 
 const run = useRunStore();
-const table = useTableStore();
+const tabs = useTabStore();
 
 const adapter = computed(() => run.last?.result.adapter ?? run.lastWithRows?.result.adapter);
 </script>
 
 <template>
   <span v-if="run.running">Running…</span>
-  <span v-else-if="run.last?.elapsedMs && table.showsCase"
+  <span v-else-if="run.last?.elapsedMs && !tabs.isApart"
     >Ran in {{ duration(run.last.elapsedMs) }}</span
   >
   <CommandButton command="run.adapter" class="quiet">

@@ -30,27 +30,30 @@ const selected = computed(() => {
 <template>
   <div role="group" aria-label="Landmarks">
     <dl>
-      <dt class="muted">First failure</dt>
-      <dd v-if="firstFailure === undefined" class="muted">none</dd>
-      <dd v-else class="inline">
-        <button class="link" @click="table.select(firstFailure)">
-          <span class="ellipsis">{{ visible(result.rows[firstFailure].tensor) }}</span>
-        </button>
-        <span v-if="result.rows[firstFailure].count">{{
-          figureText(result.rows[firstFailure].relL1)
-        }}</span>
-      </dd>
-      <dt class="muted">Largest jump</dt>
-      <dd v-if="result.largestJump" class="inline">
-        <button class="link" @click="table.select(result.largestJump.row)">
-          <span class="ellipsis">{{ visible(result.largestJump.tensor) }}</span>
-        </button>
-        <span
-          >{{ figureText(result.largestJump.from) }} → {{ figureText(result.largestJump.to) }}</span
-        >
-      </dd>
-      <dd v-else class="muted">none: the error never doubles</dd>
-      <dt class="muted">Selected</dt>
+      <template v-if="result.rows.length > 1">
+        <dt class="muted">First failure</dt>
+        <dd v-if="firstFailure === undefined" class="muted">none</dd>
+        <dd v-else class="inline">
+          <button class="link" @click="table.select(firstFailure)">
+            <span class="ellipsis">{{ visible(result.rows[firstFailure].tensor) }}</span>
+          </button>
+          <span v-if="result.rows[firstFailure].count">{{
+            figureText(result.rows[firstFailure].relL1)
+          }}</span>
+        </dd>
+        <dt class="muted">Largest jump</dt>
+        <dd v-if="result.largestJump" class="inline">
+          <button class="link" @click="table.select(result.largestJump.row)">
+            <span class="ellipsis">{{ visible(result.largestJump.tensor) }}</span>
+          </button>
+          <span
+            >{{ figureText(result.largestJump.from) }} →
+            {{ figureText(result.largestJump.to) }}</span
+          >
+        </dd>
+        <dd v-else class="muted">none: the error never doubles</dd>
+      </template>
+      <dt class="muted">{{ result.rows.length > 1 ? 'Selected' : 'Agreement' }}</dt>
       <dd>{{ selected }}</dd>
     </dl>
   </div>

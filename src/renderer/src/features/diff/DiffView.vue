@@ -7,6 +7,7 @@ import ErrorChart from '../../results/ErrorChart.vue';
 import { useTableStore } from '../../stores/table';
 import { useTabStore } from '../../stores/tabs';
 import DiffLandmarks from './DiffLandmarks.vue';
+import DiffMap from './DiffMap.vue';
 import DiffSettings from './DiffSettings.vue';
 import { useDiffStore } from './store';
 
@@ -50,7 +51,8 @@ onUnmounted(() => void diffs.forget(id));
       </dl>
       <button @click="swap"><ArrowDownUp aria-hidden="true" /> Swap</button>
     </div>
-    <figure class="stack" :class="{ stale: table.stale }">
+    <DiffMap v-if="report && table.source.drawsMap" :class="{ stale: table.stale }" />
+    <figure v-else class="stack" :class="{ stale: table.stale }">
       <figcaption class="inline">
         <span class="caption">Rel. L1 by tensor</span>
         <span v-if="report?.result.rows.length" class="muted note">
@@ -96,7 +98,7 @@ onUnmounted(() => void diffs.forget(id));
 .diff > figure {
   flex: 1 0 180px;
 }
-.stale .chart {
+.stale :deep(canvas) {
   filter: grayscale(1);
 }
 </style>

@@ -49,6 +49,7 @@ export default function diff(): Feature {
         icon: GitCompareArrows,
         component: defineAsyncComponent(() => import('./DiffView.vue')),
         table: diffs.tableOf,
+        isApart: () => true,
       },
     ],
     commands: [

@@ -54,7 +54,17 @@ export const useDiffStore = defineStore('diff', () => {
     const { last, shown, pending } = byTab.get(id) ?? {};
     const running = pending !== undefined;
     const rerun = () => compare(id);
-    return { id, result: last?.result, shown, stepName: 'step', stale: running, running, rerun };
+    const drawsMap = shown?.result.rows.length === 1;
+    return {
+      id,
+      result: last?.result,
+      shown,
+      stepName: 'step',
+      stale: running,
+      running,
+      drawsMap,
+      rerun,
+    };
   }
 
   return { byTab, requestOf, compare, forget, tableOf };

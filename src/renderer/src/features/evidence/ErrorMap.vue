@@ -17,6 +17,8 @@ import { palette } from '../../theme/palette';
 
 /** More outlines than this would hide the map. */
 const MAX_REPEATS = 48;
+/** The smallest errors span many decades. They share a colour, and leave the ramp to the rest. */
+const PALEST_SHARE = 0.2;
 
 const {
   address,
@@ -50,7 +52,9 @@ const classes = computed(() => {
 const scale = computed<ColorScale>(() => {
   const { bins } = detail.histogram;
   const max = bins.at(-1)?.to ?? 1;
-  const min = Math.max(bins.at(0)?.from ?? 0, max * 2 ** -16);
+  let fewer = PALEST_SHARE * bins.reduce((sum, { count }) => sum + count, 0);
+  const palest = bins.find(({ count }) => (fewer -= count) < 0);
+  const min = Math.max(palest?.from ?? 0, max * 2 ** -16);
   return { min, max, log: true, classes: classes.value.map(([kind]) => kind) };
 });
 

@@ -218,13 +218,13 @@ function cellsOf({ start, end, group }: TreeRow): Partial<Record<keyof typeof CO
   text-align: left;
 }
 .shape.shape {
-  flex: 0.2 0 auto;
+  flex: 0.1 0 auto;
   width: 84px;
   text-align: left;
 }
 .found.found {
-  flex: 0.1 0 auto;
-  width: 64px;
+  flex: none;
+  width: 76px;
 }
 .type,
 .shape,

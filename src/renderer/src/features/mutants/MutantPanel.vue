@@ -54,7 +54,7 @@ watch(selected, () => {
       <div v-if="!store.running" class="inline">
         <label class="inline"><input v-model="showsAll" type="checkbox" />List all</label>
         <CommandButton command="mutants.run">Run Again</CommandButton>
-        <CommandButton command="mutants.runFolder">With Its Folder</CommandButton>
+        <CommandButton command="mutants.runFolder">Run the Folder</CommandButton>
       </div>
     </div>
     <FindingList class="padded" :findings="store.report?.findings ?? []" />
@@ -77,7 +77,7 @@ watch(selected, () => {
       <span class="muted">{{ visible(fileName(item.file)) }}:{{ item.line }}</span>
     </VirtualList>
     <p v-else-if="store.report?.verdict === 'pass' && !store.stale" class="empty">
-      No mutant survived unwaived.
+      No mutant survived without a waiver.
     </p>
     <div v-if="chosen" class="chosen padded inline">
       <p class="grow">{{ visible(sentenceOf(chosen)) }}</p>

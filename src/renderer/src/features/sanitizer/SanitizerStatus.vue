@@ -2,9 +2,11 @@
 import { computed } from 'vue';
 import { countOf } from '../../../../core/protocol/number-text';
 import { useRunStore } from '../../stores/run';
+import { useTabStore } from '../../stores/tabs';
 import { useSanitizerStore } from './store';
 
 const run = useRunStore();
+const tabs = useTabStore();
 const sanitizer = useSanitizerStore();
 
 const status = computed(() => {
@@ -24,7 +26,7 @@ const status = computed(() => {
 
 <template>
   <button
-    v-if="run.casePath"
+    v-if="run.casePath && !tabs.isApart"
     class="quiet"
     title="Checks bounds, races, unwritten memory and NaN after each run. Click to turn it on or off."
     @click="sanitizer.enabled = !sanitizer.enabled"

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { Plus, X } from '@lucide/vue';
-import { computed, watch } from 'vue';
+import { computed, onMounted, watch } from 'vue';
 import { HARD_INPUTS } from '../../../../core/protocol/sweep';
 import IconButton from '../../components/IconButton.vue';
 import { visible } from '../../format';
+import { useLayoutStore } from '../../shell/layout';
 import { useRunStore } from '../../stores/run';
 import { useSweepStore } from './store';
 
@@ -25,6 +26,7 @@ watch(
   () => store.form.ranges.length === 0 && unused.value.length > 0 && addRange(),
   { immediate: true },
 );
+onMounted(() => useLayoutStore().focus('centre'));
 </script>
 
 <template>

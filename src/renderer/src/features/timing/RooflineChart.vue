@@ -42,7 +42,9 @@ const plane = computed((): Plane => {
       names: ['Bytes moved', 'GB/s'],
       xText: (bytes) => bytesText(bytes).replace(/\.0+ /, ' '),
       pointOf: ({ bytes, gbPerSecond }) => (bytes > 0 ? [bytes, gbPerSecond] : undefined),
-      roofs: [{ name: 'memory', at: (bytes) => bytes / (1000 * launchUs + bytes / bandwidth) }],
+      roofs: [
+        { name: 'launch +\nmemory', at: (bytes) => bytes / (1000 * launchUs + bytes / bandwidth) },
+      ],
       ridge: 1000 * launchUs * bandwidth,
     };
   }
