@@ -11,6 +11,8 @@ import type { Place } from './place';
 /** An edit leaves most keys as they were, and a look-up is far quicker than a hash. */
 const hashes = new LRUCache<string, string>({
   maxSize: 1 << 23,
+  // Longer ones are kernels, of which every edit brings a new one.
+  maxEntrySize: 1 << 11,
   sizeCalculation: (_, text) => text.length,
   memoMethod: (text) => bytesToHex(sha256(utf8ToBytes(text)).subarray(0, 16)),
 });

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import type { Blueprint } from '../../../core/case/blueprint';
 import type { Launch } from '../../../core/case/graph';
 import { passesOf } from '../../../core/case/passes';
@@ -6,11 +5,12 @@ import { findingsOf } from '../../../core/errors';
 import type { Finding } from '../../../core/protocol/result';
 import { Observer, type Observation } from '../../../core/wgsl/coverage';
 import { product } from '../../../core/wgsl/rewrite/kernel';
-import { dispatchKey, KEPT_REWRITINGS } from '../rewritten/dispatch-key';
+import { dispatchKey } from '../rewritten/dispatch-key';
 import { Relauncher } from '../rewritten/relauncher';
+import { Rewritings } from '../rewritten/rewritings';
 import type { Evaluation } from '../run/evaluation';
 
-const observers = new LRUCache<string, Observer>(KEPT_REWRITINGS);
+const observers = new Rewritings<Observer>();
 
 /** One entry for each site, with its highest count. */
 export function merged(observations: Iterable<Observation>): Observation[] {
@@ -49,8 +49,7 @@ export class Observing {
     const dispatch = await relauncher.dispatchOf(pass);
     if (product(dispatch.workgroups) === 0) return [];
     const key = JSON.stringify([dispatchKey(dispatch), this.loopLimit]);
-    const observer = observers.get(key) ?? new Observer(dispatch, this.loopLimit);
-    observers.set(key, observer, { size: dispatch.shader.text.length });
+    const observer = observers.of(key, dispatch, () => new Observer(dispatch, this.loopLimit));
     return observer.observe(async (text, extra) => {
       await relauncher.evaluation.evaluate(
         [...pass.buffers.values()].filter(({ fromGpu }) => fromGpu),

@@ -2,9 +2,6 @@ import { contentKey } from '../../../core/case/graph';
 import type { Dispatch } from '../../../core/wgsl/rewrite/kernel';
 import type { Shader } from '../../../core/wgsl/shader';
 
-/** `maxSize` counts characters of kernel text, each of which keeps about a hundred bytes of tree. */
-export const KEPT_REWRITINGS = { max: 128, maxSize: 1 << 18 };
-
 const shaderKeys = new WeakMap<Shader, string>();
 
 /** Equal keys mean the same rewritten text, and findings on the same lines of the same files. */

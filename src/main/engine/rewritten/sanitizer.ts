@@ -13,8 +13,9 @@ import type { EngineContext, Service } from '../context';
 import { Runners } from '../gpu/runners';
 import type { Evaluation } from '../run/evaluation';
 import { Session } from '../run/session';
-import { dispatchKey, KEPT_REWRITINGS } from './dispatch-key';
+import { dispatchKey } from './dispatch-key';
 import { Relauncher } from './relauncher';
+import { Rewritings } from './rewritings';
 
 /** Stages that are checked together. Only the tensors that cross from one round to the next leave the device. */
 const ROUND_STAGES = 128;
@@ -26,7 +27,7 @@ class SanitizerRunners extends Runners {
 
 /** An edit is followed by checks of only what it reaches, and all steps share one rewriting. */
 class Sanitized implements Service {
-  readonly kernels = new LRUCache<string, Sanitizer>(KEPT_REWRITINGS);
+  readonly kernels = new Rewritings<Sanitizer>();
   readonly passes = new LRUCache<string, SanitizerFinding[]>({ max: 20_000 });
 
   close(): void {
@@ -71,8 +72,7 @@ class BlueprintCheck {
       const key = contentKey([pass.key, kernelKey, this.waivers.all]);
       const known = passes.get(key);
       if (known && !fresh) return known;
-      const sanitizer = kernels.get(kernelKey) ?? new Sanitizer(dispatch);
-      kernels.set(kernelKey, sanitizer, { size: dispatch.shader.text.length });
+      const sanitizer = kernels.of(kernelKey, dispatch, () => new Sanitizer(dispatch));
       await load();
       const isWaived = (finding: Finding): boolean => this.waivers.of(finding).length > 0;
       const findings = await sanitizer.run(this.#relauncher.relaunch(pass), isWaived);
