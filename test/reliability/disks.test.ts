@@ -22,7 +22,7 @@ function onDisk(spoil, words) {
 }
 
 test.each([
-  ['full', 'cat /dev/zero > filler', /no space left/, 'filler\nkept.npy'],
+  ['full', 'cat /dev/zero > filler', /disk is full/, 'filler\nkept.npy'],
   ['read-only', 'mount -o remount,ro "$DISK"', /read-only/, 'kept.npy'],
 ])('a disk that is %s gives an error, and keeps what it held', (_, spoil, message, listing) => {
   const dump = join(folderWith({ 'a.npy': ones(50_000) }), 'a.npy');
@@ -34,6 +34,14 @@ test.each([
     expect(stderr).toMatch(message);
     expect(stdout).toBe(`2 ${listing} before\n`);
   }
+});
+
+test('a disk with room for half of a report keeps no half', () => {
+  const path = writeCase(doubling({ steps: 200 }), DOUBLE);
+  const words = ['run', path, '--junit', 'kept.npy'];
+  const { stdout, stderr } = onDisk('head -c 49152 /dev/zero > filler', words);
+  expect(stderr).toMatch(/disk is full/);
+  expect(stdout).toMatch(/^2 filler\nkept.npy <\?xml[^]*did not finish[^]*<\/testsuites>\n$/);
 });
 
 test('a dump that is rewritten while it is read never passes', async () => {

@@ -24,6 +24,8 @@ export interface LaunchOptions {
   files?: string[];
   size?: [width: number, height: number];
   env?: Record<string, string>;
+  /** A script that starts Electron, in its place. */
+  wrapper?: string;
 }
 
 /** The built app, driven as a user would drive it. */
@@ -39,11 +41,11 @@ export class App {
     page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
   }
 
-  static async launch(settings: string, { files = [], size, env }: LaunchOptions = {}) {
+  static async launch(settings: string, { files = [], size, env, wrapper }: LaunchOptions = {}) {
     const binary = electronBinary();
     if (!binary) throw new Error('Electron is missing. Run "npm run setup".');
     const electron = await _electron.launch({
-      executablePath: binary,
+      executablePath: wrapper ?? binary,
       args: [...electronArguments(binary), ROOT, ...files],
       env: {
         ...process.env,
@@ -230,11 +232,14 @@ export const test = base.extend<{
       apps.push(await App.launch(join(scratch, '.settings'), options));
       return apps[apps.length - 1];
     });
-    if (info.status !== info.expectedStatus)
+    if (info.status !== info.expectedStatus) {
+      // A question about quitting would hold up the close.
+      await apps.at(-1)?.answerDialogs({ confirm: true }).catch(() => undefined);
       await apps
         .at(-1)
         ?.page.screenshot({ path: info.outputPath('failure.png'), timeout: 5000 })
         .catch(() => undefined);
+    }
     for (const { electron } of apps) await electron.close().catch(() => undefined);
     expect(apps.flatMap(({ errors }) => errors)).toEqual([]);
   },

@@ -32,6 +32,8 @@ export interface Session {
   drafts: Draft[];
   /** Newest first. Files that were opened together are one entry. */
   recent: string[][];
+  /** Why drafts or settings cannot be written. They are held in memory, and tried again. */
+  storageProblem: string | null;
 }
 
 export type MenuName = 'File' | 'Edit' | 'View' | 'Go' | 'Run' | 'Tools' | 'Help';
@@ -103,6 +105,7 @@ export interface DesktopEvents {
   command: string;
   open: string[];
   recent: string[][];
+  storageProblem: string | null;
   fileChanged: string;
   progress: Progress;
 }

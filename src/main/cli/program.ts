@@ -62,11 +62,11 @@ export async function runProgram(words: string[]): Promise<ExitCode> {
       .action(async function () {
         const flags = this.opts<ReportFlags>();
         const reports = wantsReport(flags) ? await import('./reports') : undefined;
-        reports?.beginReports(flags);
+        await reports?.beginReports(flags);
         const { default: action } = await load();
         const options = flags as Parameters<typeof action>[2];
         outcome = await action(context, this.args, options).catch(failure);
-        reports?.writeReports(flags, outcome);
+        await reports?.writeReports(flags, outcome);
       });
   for (const declare of Object.values(DECLARATIONS)) declare(define);
 

@@ -1,10 +1,8 @@
-import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { errorResult, type Finding } from '../../core/protocol/result';
 import { foreignInputs, type ReportSection } from '../../core/report';
 import { reportHtml } from '../../core/report/html';
-import { onFile } from '../engine/file-source';
+import { makeFolder, writeWhole, writing } from '../engine/atomic-write';
 import type { Outcome } from './command';
 import { displayPath } from './findings-text';
 import { junitXml, resultSuite } from './junit';
@@ -19,26 +17,24 @@ const errorSection = (findings: Finding[]): ReportSection => ({
   provenance: { versions: {}, inputs: [] },
 });
 
-function write(path: string, text: string): void {
-  onFile(path, () => {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, text);
-  });
+async function write(path: string, text: string): Promise<void> {
+  await writing(path, () => makeFolder(dirname(path)));
+  await writeWhole(path, text);
 }
 
 /** Says that the command has not finished, so that a crash cannot leave an earlier pass in place. */
-export function beginReports(flags: ReportFlags): void {
+export function beginReports(flags: ReportFlags): Promise<void> {
   const message = 'The command did not finish.';
-  writeReports(flags, { errors: [{ kind: 'device', message }] });
+  return writeReports(flags, { errors: [{ kind: 'device', message }] });
 }
 
-export function writeReports(
+export async function writeReports(
   { junit, html }: ReportFlags,
   { sections, suites, errors = [] }: Pick<Outcome, 'sections' | 'suites' | 'errors'>,
-): void {
+): Promise<void> {
   const shown = sections ?? [errorSection(errors)];
-  if (junit !== undefined) write(junit, junitXml(suites ?? shown.map(resultSuite)));
-  if (html !== undefined) write(html, reportHtml(shown));
+  if (junit !== undefined) await write(junit, junitXml(suites ?? shown.map(resultSuite)));
+  if (html !== undefined) await write(html, reportHtml(shown));
   for (const path of new Set(shown.flatMap(({ provenance }) => foreignInputs(provenance)))) {
     console.error(`The report holds values from outside the case's folder: ${displayPath(path)}`);
   }

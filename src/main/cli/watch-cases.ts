@@ -51,7 +51,7 @@ export async function watchCases(
     const state = JSON.stringify([seen, latest.json]);
     if (state !== shown) {
       if (process.stdout.isTTY && !json) console.clear();
-      if (wantsReport(flags)) (await import('./reports')).writeReports(flags, latest);
+      if (wantsReport(flags)) await (await import('./reports')).writeReports(flags, latest);
       await print(latest, json);
       console.error(
         `Ran in ${Math.round(performance.now() - startedAt)} ms. Watching ${watched.size} files; Ctrl+C ends it.`,

@@ -1,8 +1,9 @@
 import { constants, existsSync } from 'node:fs';
-import { chmod, copyFile, mkdir, readdir } from 'node:fs/promises';
+import { chmod, copyFile, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { InputError } from '../../core/errors';
 import type { CopyRequest } from '../../core/protocol/desktop';
+import { makeFolder, writing } from '../engine/atomic-write';
 import { PACKAGE_ROOT } from '../engine/installation';
 import { realPath } from '../engine/real-path';
 import { describePath, isShipped } from './paths';
@@ -26,6 +27,14 @@ export async function copyExample(
     throw new InputError({ file: parent, problem: 'part of the installation', remedy });
   }
   const folder = unusedFolder(parent, basename(request.case).split('.')[0]);
+  return writing(folder, () => copyInto(folder, request)).catch(async (error: unknown) => {
+    // Half of an example would pass for the whole.
+    await rm(folder, { recursive: true, force: true }).catch(() => undefined);
+    throw error;
+  });
+}
+
+async function copyInto(folder: string, request: CopyRequest): Promise<Record<string, string>> {
   const copyOf = (path: string) => join(folder, relative(realPath(PACKAGE_ROOT), realPath(path)));
   const files = [request.case, ...request.files, ...Object.keys(request.texts)].filter(isShipped);
   // Whole folders, since other params or the case's own captures may need what this run did not.
@@ -33,7 +42,7 @@ export async function copyExample(
     for (const name of await readdir(source, { recursive: true })) {
       const file = join(source, name);
       if (describePath(file).kind !== 'file' || !isShipped(file)) continue;
-      await mkdir(dirname(copyOf(file)), { recursive: true });
+      await makeFolder(dirname(copyOf(file)));
       await copyFile(file, copyOf(file), constants.COPYFILE_FICLONE);
       // An installation is often read-only, and a copy inherits that.
       await chmod(copyOf(file), 0o644);

@@ -3,19 +3,17 @@ import { InputError } from '../../core/errors';
 import type { Desktop, PickRequest } from '../../core/protocol/desktop';
 import { realPath } from '../engine/real-path';
 import { copyExample } from './copy-example';
-import type { Drafts } from './drafts';
 import { changedAtMs, type FileWatcher } from './file-watcher';
 import type { MainWindow } from './main-window';
 import { setMenu } from './menu';
 import { describePath, isShipped } from './paths';
 import type { Permissions } from './permissions';
-import type { Settings } from './settings';
+import type { Storage } from './storage';
 import { clearKilledSave, readText, saveFile, saveText } from './text-files';
 
 interface Parts {
   window: MainWindow;
-  settings: Settings;
-  drafts: Drafts;
+  storage: Storage;
   permissions: Permissions;
   watcher: FileWatcher;
 }
@@ -26,7 +24,8 @@ const PICK_PROPERTIES: Record<PickRequest['pick'], Electron.OpenDialogOptions['p
   folder: ['openDirectory', 'createDirectory'],
 };
 
-export function desktopApi({ window, settings, drafts, permissions, watcher }: Parts): Desktop {
+export function desktopApi({ window, storage, permissions, watcher }: Parts): Desktop {
+  const { settings, drafts } = storage;
   /** Only at the first session: later, a save may be under way. */
   let clearing: Promise<unknown> | undefined;
 
@@ -40,7 +39,13 @@ export function desktopApi({ window, settings, drafts, permissions, watcher }: P
       const kept = await drafts.all();
       await (clearing ??= Promise.all(kept.map(({ path }) => clearKilledSave(path))));
       const { workspace, recent } = settings.values;
-      return { paths: window.takeWaitingPaths(), workspace, recent, drafts: kept };
+      return {
+        paths: window.takeWaitingPaths(),
+        workspace,
+        recent,
+        drafts: kept,
+        storageProblem: storage.problem,
+      };
     },
     keepWorkspace: (workspace) => settings.update({ workspace }),
     keepDraft: (draft) => drafts.keep(draft),

@@ -8,14 +8,24 @@ import { StoredJson } from './stored-json';
 export class Drafts {
   readonly #files = new Map<string, StoredJson<Draft>>();
 
-  constructor(readonly folder: string) {}
+  constructor(
+    readonly folder: string,
+    readonly problemChanged: () => void,
+  ) {}
+
+  get unwritten(): StoredJson<Draft>[] {
+    return [...this.#files.values()].filter(({ problem }) => problem !== undefined);
+  }
 
   async all(): Promise<Draft[]> {
     await this.flush();
     const names = await readdir(this.folder).catch(() => []);
-    return names
-      .filter((name) => name.endsWith('.json'))
-      .flatMap((name) => new StoredJson<Draft>(join(this.folder, name)).read() ?? []);
+    const stored = names
+      .filter((name) => name.endsWith('.json') && !this.#files.has(name))
+      .map((name) => new StoredJson<Draft>(join(this.folder, name)).read());
+    // What the disk refused is still here for a page that starts again.
+    const held = [...this.#files.values()].map(({ newest }) => newest);
+    return [...stored, ...held].flatMap((draft) => draft ?? []);
   }
 
   keep({ path, text, base }: Draft): Promise<void> {
@@ -32,7 +42,8 @@ export class Drafts {
 
   #fileOf(path: string): StoredJson<Draft> {
     const name = `${createHash('sha256').update(path).digest('hex')}.json`;
-    const file = this.#files.get(name) ?? new StoredJson<Draft>(join(this.folder, name));
+    const file =
+      this.#files.get(name) ?? new StoredJson<Draft>(join(this.folder, name), this.problemChanged);
     this.#files.set(name, file);
     return file;
   }

@@ -2,14 +2,13 @@ import { join, resolve } from 'node:path';
 import { app } from 'electron';
 import { serveBridge } from './bridge';
 import { desktopApi } from './desktop-api';
-import { Drafts } from './drafts';
 import { EngineHost } from './engine-host';
 import { FileWatcher } from './file-watcher';
 import { MainWindow } from './main-window';
 import { setMenu } from './menu';
 import { Permissions } from './permissions';
 import { lockDown, registerScheme } from './security';
-import { Settings } from './settings';
+import { isWritable, Storage } from './storage';
 
 const namedPaths = process.argv
   .filter((word) => !word.startsWith('-'))
@@ -18,8 +17,8 @@ const namedPaths = process.argv
 
 function start(folder: string): void {
   const window = new MainWindow();
-  const settings = new Settings(join(folder, 'settings.json'));
-  const drafts = new Drafts(join(folder, 'drafts'));
+  const storage = new Storage(folder, window);
+  const { settings } = storage;
   const permissions = new Permissions(settings, window);
   const engine = new EngineHost(permissions, window);
   const watcher = new FileWatcher((path) => window.send('fileChanged', path));
@@ -39,16 +38,17 @@ function start(folder: string): void {
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
-    const closing = [drafts.flush(), settings.flush(), watcher.close(), engine.close()];
+    const closing = [storage.flush(), watcher.close(), engine.close()];
     void Promise.allSettled(closing).then(() => app.exit());
   });
 
-  serveBridge(engine, desktopApi({ window, settings, drafts, permissions, watcher }), permissions);
+  serveBridge(engine, desktopApi({ window, storage, permissions, watcher }), permissions);
   void app.whenReady().then(() => {
     lockDown();
     // The bar is there from the start, so the page does not jump when it fills the menus.
     setMenu([], [], window);
     window.create(settings);
+    storage.guardClosing();
   });
 }
 
@@ -62,5 +62,7 @@ app.disableHardwareAcceleration();
 registerScheme();
 
 // Two processes on one settings folder would overwrite each other's drafts.
-if (app.requestSingleInstanceLock(namedPaths)) start(app.getPath('userData'));
+// The lock is also refused where the folder cannot be written, which must not keep the window shut.
+const folder = app.getPath('userData');
+if (app.requestSingleInstanceLock(namedPaths) || !isWritable(folder)) start(folder);
 else app.exit();

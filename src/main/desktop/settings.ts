@@ -24,20 +24,16 @@ const DEFAULTS: Values = {
 
 export class Settings {
   values: Readonly<Values>;
-  readonly #file: StoredJson<Values>;
+  readonly file: StoredJson<Values>;
 
-  constructor(path: string) {
-    this.#file = new StoredJson(path);
-    this.values = { ...DEFAULTS, ...this.#file.read() };
+  constructor(path: string, problemChanged: () => void) {
+    this.file = new StoredJson(path, problemChanged);
+    this.values = { ...DEFAULTS, ...this.file.read() };
   }
 
   /** Settings that cannot be written still hold until the app quits. */
   async update(change: Partial<Values>): Promise<void> {
     this.values = { ...this.values, ...change };
-    await this.#file.write(this.values).catch(console.error);
-  }
-
-  flush(): Promise<void> {
-    return this.#file.flush();
+    await this.file.write(this.values);
   }
 }

@@ -1,17 +1,28 @@
 import { readFileSync, renameSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { rm } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { makeFolder, replaceFile, writeProblem } from '../engine/atomic-write';
 
 const FORMAT_VERSION = 1;
+const RETRY_MS = 1000;
 
-/** One JSON file of the settings folder. Of many quick writes, only the newest waits its turn. */
+/**
+ * One JSON file of the settings folder. Of many quick writes, only the newest waits its turn. One
+ * that fails is held in memory, and tried again until it succeeds.
+ */
 export class StoredJson<Value extends object> {
-  #newest: Value | null = null;
+  /** Null where the file is to go. */
+  newest: Value | null = null;
+  /** Why the file does not hold `newest`. */
+  problem?: string;
   #queued?: Promise<void>;
-  #idle: Promise<unknown> = Promise.resolve();
+  #idle: Promise<void> = Promise.resolve();
+  #retry?: NodeJS.Timeout;
 
-  constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    readonly problemChanged: () => void = () => undefined,
+  ) {}
 
   /** A file that is damaged, or of another version, is set aside rather than overwritten. */
   read(): Value | undefined {
@@ -23,27 +34,41 @@ export class StoredJson<Value extends object> {
     } catch (error) {
       if (!(error instanceof SyntaxError || error instanceof TypeError)) return undefined;
     }
-    renameSync(this.path, `${this.path}.unreadable`);
+    try {
+      renameSync(this.path, `${this.path}.unreadable`);
+    } catch (error) {
+      // In a folder that takes no rename, nothing can overwrite it either.
+      console.error(error);
+    }
     return undefined;
   }
 
-  /** Null removes the file. */
   write(value: Value | null): Promise<void> {
-    this.#newest = value;
-    this.#queued ??= this.#idle.then(() => this.#writeNewest());
-    this.#idle = this.#queued.catch(() => undefined);
-    return this.#queued;
+    this.newest = value;
+    this.#queued ??= this.#idle.then(() => this.#attempt());
+    return (this.#idle = this.#queued);
   }
 
   async flush(): Promise<void> {
     await this.#idle;
+    if (this.problem !== undefined) await this.write(this.newest);
   }
 
-  async #writeNewest(): Promise<void> {
+  async #attempt(): Promise<void> {
     this.#queued = undefined;
-    if (this.#newest === null) return rm(this.path, { force: true });
-    const text = JSON.stringify({ version: FORMAT_VERSION, ...this.#newest });
-    await mkdir(dirname(this.path), { recursive: true });
-    await writeFileAtomic(this.path, text, { mode: 0o600 });
+    clearTimeout(this.#retry);
+    const problem = await this.#store(this.newest).then(() => undefined, writeProblem);
+    if (problem !== undefined)
+      this.#retry = setTimeout(() => void this.write(this.newest), RETRY_MS);
+    if (problem === this.problem) return;
+    this.problem = problem;
+    this.problemChanged();
+  }
+
+  async #store(value: Value | null): Promise<void> {
+    if (value === null) return rm(this.path, { force: true });
+    await makeFolder(dirname(this.path));
+    const text = JSON.stringify({ version: FORMAT_VERSION, ...value });
+    await replaceFile(this.path, text, { unfinished: `${basename(this.path)}.new`, mode: 0o600 });
   }
 }

@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { constants, existsSync } from 'node:fs';
-import { access, chmod, chown, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../core/errors';
+import { replaceFile, writing } from '../engine/atomic-write';
 import { realPath } from '../engine/real-path';
 
 const MAX_TEXT_BYTES = 16 * 2 ** 20;
@@ -39,50 +40,16 @@ export async function saveText(path: string, text: string): Promise<void> {
   await saveFile(path, (stored.startsWith(BOM) ? BOM : '') + lines);
 }
 
-const WRITE_PROBLEMS: Record<string, string> = {
-  EACCES: 'the file or its folder is read-only',
-  EPERM: 'the file or its folder is read-only',
-  EROFS: 'the disk is read-only',
-  ENOSPC: 'the disk is full',
-  EDQUOT: 'the disk quota is used up',
-  ENOENT: 'its folder does not exist',
-};
-
 /** A fixed name, so that what a killed save leaves behind can be told from the user's own files. */
-const savingPath = (real: string): string =>
-  join(dirname(real), `.${basename(real)}.kernelscope-saving`);
+const savingName = (file: string): string => `.${basename(realPath(file))}.kernelscope-saving`;
 
 export const clearKilledSave = (file: string): Promise<void> =>
-  rm(savingPath(realPath(file)), { force: true }).catch(() => undefined);
+  rm(join(dirname(realPath(file)), savingName(file)), { force: true }).catch(() => undefined);
 
 let saves: Promise<unknown> = Promise.resolve();
 
-async function replace(real: string, contents: string | Uint8Array): Promise<void> {
-  const saving = savingPath(real);
-  const before = existsSync(real) ? await stat(real) : undefined;
-  try {
-    await clearKilledSave(real);
-    await writeFile(saving, contents, { flag: 'wx', flush: true, mode: before?.mode });
-    if (before) {
-      // Only root may give a file away.
-      await chown(saving, before.uid, before.gid).catch(() => undefined);
-      await chmod(saving, before.mode);
-    }
-    await rename(saving, real);
-  } finally {
-    await clearKilledSave(real);
-  }
-}
-
-export async function saveFile(file: string, contents: string | Uint8Array): Promise<void> {
-  try {
-    // A rename would replace a read-only file without complaint.
-    if (existsSync(file)) await access(file, constants.W_OK);
-    const saved = saves.then(() => replace(realPath(file), contents));
-    saves = saved.catch(() => undefined);
-    await saved;
-  } catch (error) {
-    const { code = '', message } = error as NodeJS.ErrnoException;
-    throw new InputError({ file, problem: `not saved: ${WRITE_PROBLEMS[code] ?? message}` });
-  }
+export function saveFile(file: string, contents: string | Uint8Array): Promise<void> {
+  const saved = saves.then(() => replaceFile(file, contents, { unfinished: savingName(file) }));
+  saves = saved.catch(() => undefined);
+  return writing(file, () => saved);
 }

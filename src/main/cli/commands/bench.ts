@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import {
   againstBaseline,
   baselineOf,
@@ -10,7 +9,7 @@ import { readCase } from '../../../core/case/load';
 import { InputError } from '../../../core/errors';
 import type { BenchRequest } from '../../../core/protocol/bench';
 import { benchApi } from '../../engine/bench';
-import { onFile } from '../../engine/file-source';
+import { writeWhole } from '../../engine/atomic-write';
 import { TextSnapshot } from '../../engine/text-snapshot';
 import { benchText } from '../bench-text';
 import { caseRequest } from '../case-requests';
@@ -81,7 +80,7 @@ const bench: CommandAction<BenchFlags> = async (context, [path], flags) => {
   const result = { ...timed, verdict: isSlower ? 'fail' : timed.verdict, baseline };
   if (saveBaseline !== undefined && result.verdict === 'pass') {
     const text = `${JSON.stringify(baselineOf(result), null, 2)}\n`;
-    onFile(saveBaseline, () => writeFileAtomic.sync(saveBaseline, text));
+    await writeWhole(saveBaseline, text);
   }
   return { exitCode: EXIT_CODES[result.verdict], json: result, text: () => benchText(result) };
 };

@@ -6,14 +6,17 @@ import { desktop, onDesktop } from '../bridge';
 export let session: Session;
 
 export const recent = ref<string[][]>([]);
+export const storageProblem = ref<string | null>(null);
 
 const lasting = effectScope(true);
 const keptRefs = new Map<string, Ref>();
 
 export async function loadSession(): Promise<void> {
   onDesktop('recent', (entries) => (recent.value = entries));
+  onDesktop('storageProblem', (problem) => (storageProblem.value = problem));
   session = await desktop.session();
   recent.value = session.recent;
+  storageProblem.value = session.storageProblem;
 }
 
 /** A ref of JSON data that is restored at the next start. One key always gives the same ref. */

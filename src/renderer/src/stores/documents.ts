@@ -2,7 +2,6 @@ import { defineStore } from 'pinia';
 import { computed, reactive } from 'vue';
 import type { Draft, SaveOutcome } from '../../../core/protocol/desktop';
 import { desktop } from '../bridge';
-import { notify } from '../shell/notices';
 
 export interface TextDocument {
   path: string;
@@ -51,12 +50,7 @@ export const useDocumentStore = defineStore('documents', () => {
   function keepDraft(document: TextDocument): void {
     const { path, text, base } = document;
     if (!isDirty(document)) document.base = document.onDisk;
-    const keeping = isDirty(document)
-      ? desktop.keepDraft({ path, text, base })
-      : desktop.dropDraft(path);
-    keeping.catch((error: unknown) =>
-      notify(`Unsaved text would not survive a crash: ${(error as Error).message}`),
-    );
+    void (isDirty(document) ? desktop.keepDraft({ path, text, base }) : desktop.dropDraft(path));
   }
 
   /** Changes a loaded text as typing would: it is unsaved, it reruns, and it can be undone. */

@@ -13,6 +13,7 @@ import { useTabStore } from '../../stores/tabs';
 import { watchFiles } from '../../stores/watching';
 import FileList from './FileList.vue';
 import { isCase, isText, textFilesOfCase } from './kinds';
+import StorageStatus from './StorageStatus.vue';
 
 async function pickAndOpen(pick: PickRequest['pick']): Promise<void> {
   await openPaths(await desktop.pickPaths({ title: 'Open', pick }));
@@ -48,6 +49,7 @@ export default function files(): Feature {
   );
 
   return {
+    statusItems: [StorageStatus],
     commands: [
       {
         id: 'file.open',

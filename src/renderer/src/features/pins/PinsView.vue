@@ -29,6 +29,8 @@ const checked = shallowRef<Awaited<ReturnType<PinsApi['pins']>>>();
 const stale = ref(true);
 const report = computed(() => checked.value?.report);
 const differs = computed(() => report.value?.entries.some(({ status }) => status !== 'same'));
+/** As after a save that failed: the report is then of a text that is in no file. */
+const isUnsaved = computed(() => lock.value in documents.unsaved);
 
 watchEffect(() => {
   stale.value = true;
@@ -58,12 +60,13 @@ const bytes = (count?: number): string => (count === undefined ? '' : countText(
     <div class="bar">
       <JobStatus label="Pins" :running="false" :stale="stale" :verdict="report?.verdict">
         {{ report?.entries.length ? pinCounts(report) : '' }}
+        {{ isUnsaved ? 'The lock file is not saved.' : '' }}
       </JobStatus>
       <select v-model="mode" aria-label="What passes">
         <option v-for="(label, value) in MODES" :key="value" :value="value">{{ label }}</option>
       </select>
       <button
-        :disabled="stale || !differs"
+        :disabled="stale || !(differs || isUnsaved)"
         :title="`Write ${visible(fileName(lock))}`"
         @click="update"
       >
