@@ -22,7 +22,7 @@ export async function startBox() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'box-')));
   const at = (name) => join(folder, name);
   const script = (name, body) => writeFileSync(at(name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
-  for (const name of ['client', 'server', 'tmp']) mkdirSync(at(name));
+  for (const name of ['client', 'server', 'tmp', 'data', 'own']) mkdirSync(at(name));
   for (const key of ['host-key', 'user-key'])
     execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', at(key)]);
 
@@ -73,13 +73,21 @@ ProxyCommand false
   const ssh = execFileSync('sh', ['-c', 'command -v ssh'], { encoding: 'utf8' }).trim();
   script('client/ssh', `exec ${ssh} -F ${at('ssh_config')} "$@"`);
   const install = (root = ROOT) =>
-    script('server/kernelscope', `exec "${process.execPath}" "${root}/out/main/cli.js" "$@"`);
+    script(
+      'server/kernelscope',
+      `exec unshare -rm sh -c 'mount --bind ${at('own')} ${at('data')} && exec "$@"' sh "${process.execPath}" "${root}/out/main/cli.js" "$@"`,
+    );
   install();
 
   const cut = () => sockets.forEach((socket) => socket.destroy());
   return {
     env: { PATH: at('client') + delimiter + process.env.PATH },
     traffic,
+    /** Writes a file that only the far engine sees, and gives its path there. */
+    put(name, contents) {
+      writeFileSync(join(at('own'), name), contents);
+      return join(at('data'), name);
+    },
     install,
     uninstall: () => rmSync(at('server/kernelscope')),
     /** The folders of copies that the far engines hold. */

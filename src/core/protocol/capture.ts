@@ -1,9 +1,9 @@
 import type { BlockElement } from '../dtypes/traits';
 import type { StoredValue } from './detail';
-import type { OpenOptions } from './open-options';
+import type { OpenOptions, Whereabouts } from './open-options';
 
 /** A file or folder, by absolute path, and how to read it. */
-export interface CaptureAddress extends OpenOptions {
+export interface CaptureAddress extends OpenOptions, Whereabouts {
   path: string;
 }
 
@@ -120,6 +120,6 @@ export interface CaptureApi {
   valueGrid(address: TensorAddress, plane: Plane, area: PlaneArea): Promise<string[]>;
   cellDetail(address: TensorAddress, flat: number): Promise<CellDetail>;
   /** A file's size and first bytes, for working out its layout. */
-  fileHead(path: string): Promise<{ size: number; bytes: Uint8Array }>;
+  fileHead(capture: CaptureAddress): Promise<{ size: number; bytes: Uint8Array }>;
   previewCapture(capture: CaptureAddress): Promise<CapturePreview>;
 }

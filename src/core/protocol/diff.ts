@@ -1,9 +1,9 @@
 import type { ElementDetail } from './detail';
 import type { Limits } from './limits';
-import type { OpenOptions } from './open-options';
+import type { OpenOptions, Whereabouts } from './open-options';
 import type { Result, Row } from './result';
 
-export interface DiffRequest extends OpenOptions {
+export interface DiffRequest extends OpenOptions, Whereabouts {
   /** An absolute path of a file or folder, or `file#name`. */
   got: string;
   ref: string;

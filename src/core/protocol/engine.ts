@@ -5,6 +5,7 @@ import type { BenchApi } from './bench';
 import type { CaptureApi } from './capture';
 import type { DetailApi } from './detail';
 import type { DiffApi } from './diff';
+import type { ListingApi } from './listing';
 import type { MutateApi } from './mutate';
 import type { PinsApi } from './pins';
 import type { ProbeApi } from './probe';
@@ -27,6 +28,7 @@ export interface Engine
     ProvenanceApi,
     DiffApi,
     CaptureApi,
+    ListingApi,
     SanitizerApi,
     ProbeApi,
     MutateApi,

@@ -1,5 +1,14 @@
 import type { RawFormat } from '../formats/raw';
 
+/** Set where a request's dumps lie on another machine, as `ssh` knows it. A layout lies here. */
+export interface Whereabouts {
+  remote?: { host: string };
+}
+
+/** A dump's path as the user would name it. */
+export const placeOf = ({ remote }: Whereabouts, path: string): string =>
+  remote ? `${remote.host}:${path}` : path;
+
 /** How to read files that have no known format. A file that has one is read as that. */
 export interface OpenOptions {
   raw?: RawFormat;

@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { DTYPE_NAMES, isDtype, type Dtype } from '../../core/dtypes';
 import { InputError } from '../../core/errors';
+import { layoutBeside } from '../../core/formats/layout-path';
 import { parseRawFormat } from '../../core/formats/raw';
 import type { OpenOptions } from '../../core/protocol/open-options';
 
@@ -35,7 +37,14 @@ export function dtypeFlag(flag: string, text: string): Dtype {
   });
 }
 
-export function openOptions({ raw, shape, offset, layout }: RawFlags): OpenOptions {
+function savedLayout(reference: string): string | undefined {
+  const [file] = reference.split('#');
+  return [layoutBeside(file)].find((path) => existsSync(path));
+}
+
+/** Without flags, a single dump is read by the layout that lies beside it, as in the window. */
+export function openOptions({ raw, shape, offset, layout: given }: RawFlags, single?: string): OpenOptions {
+  const layout = given ?? (single && savedLayout(single));
   if (raw !== undefined) return { raw: parseRawFormat(dtypeFlag('--raw', raw), shape, offset) };
   if (shape === undefined && offset === undefined) return { layout: layout && resolve(layout) };
   throw new InputError({ problem: '--shape and --offset need --raw DTYPE' });

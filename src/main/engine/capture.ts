@@ -153,7 +153,7 @@ export function captureApi(context: EngineContext): CaptureApi {
 
     cellDetail: async (address, flat) => cellDetail((await find(address)).tensor, flat),
 
-    async fileHead(path) {
+    async fileHead({ path }) {
       const source = await files().source(path);
       return {
         size: source.size,

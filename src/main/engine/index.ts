@@ -7,6 +7,7 @@ import { captureApi } from './capture';
 import type { EngineContext } from './context';
 import { detailApi } from './detail';
 import { diffApi } from './diff';
+import { listingApi } from './listing';
 import { provenanceApi } from './provenance';
 import { mutateApi } from './mutate';
 import { proposalApi } from './mutate/proposals';
@@ -25,6 +26,7 @@ export const createEngine = (context: EngineContext): Engine => ({
   ...provenanceApi(context),
   ...diffApi(context),
   ...captureApi(context),
+  ...listingApi(context),
   ...sanitizerApi(context),
   ...probeApi(context),
   ...mutateApi(context),

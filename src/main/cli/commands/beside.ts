@@ -1,17 +1,17 @@
 import { resolve } from 'node:path';
 import { readLaunchKeys, type TypedLaunchKeys } from '../../../core/case/launch-keys';
-import { InputError } from '../../../core/errors';
+import { InputError, KernelscopeError } from '../../../core/errors';
 import type { SideB, SidesReport } from '../../../core/protocol/beside';
 import { worstVerdict, type Finding, type Result } from '../../../core/protocol/result';
-import type { RunRequest } from '../../../core/protocol/run';
+import type { RunApi, RunRequest } from '../../../core/protocol/run';
+import { besideApi } from '../../engine/beside';
 import { committedKernel } from '../../engine/beside/committed';
-import { compareSides } from '../../engine/beside/compare-sides';
-import type { EngineContext } from '../../engine/context';
-import { Session } from '../../engine/run/session';
+import { runApi } from '../../engine/run';
 import { besideText } from '../beside-text';
 import type { CaseFlags } from '../case-flags';
 import { caseRequest } from '../case-requests';
 import { EXIT_CODES, type CommandAction } from '../command';
+import { engineFor } from '../remote-flag';
 
 interface BesideFlags extends CaseFlags, TypedLaunchKeys {
   head?: boolean;
@@ -23,11 +23,14 @@ interface BesideFlags extends CaseFlags, TypedLaunchKeys {
 }
 
 /** The stage that the flags name, and the files of the kernels that B replaces in it. */
-async function findStage(context: EngineContext, request: RunRequest, flags: BesideFlags) {
-  const { stages } = await new Session(context, request, new AbortController().signal).original();
-  const names = [...new Set(stages.flatMap(({ spec, launch }) => (launch ? spec.name : [])))];
+async function findStage(engine: RunApi, request: RunRequest, flags: BesideFlags) {
+  // The comparison finds this run of A in the engine's cache.
+  const { outline, result } = await engine.run({ ...request, sanitize: false });
+  const stages = outline.stages.filter(({ kernels }) => kernels.length > 0);
+  if (stages.length === 0 && result.verdict === 'error') throw new KernelscopeError(...result.findings);
+  const names = [...new Set(stages.map(({ name }) => name))];
   const name = flags.stage ?? (names.length === 1 ? names[0] : undefined);
-  const outlines = stages.find(({ spec, launch }) => launch && spec.name === name)?.outlines;
+  const outlines = stages.find((stage) => stage.name === name)?.kernels;
   if (name === undefined || !outlines) {
     const remedy = `Give --stage with one of: ${names.join(', ')}.`;
     const problem =
@@ -58,7 +61,8 @@ const beside: CommandAction<BesideFlags> = async (context, operands, flags) => {
   if (head === (kernel !== undefined))
     throw new InputError({ problem: 'Side B is either a WGSL file or --head' });
   const request = { ...caseRequest(operands[0], flags), sanitize: flags.sanitize };
-  const { stage, files } = await findStage(context, request, flags);
+  const engine = await engineFor(context, flags, () => ({ ...runApi(context), ...besideApi(context) }));
+  const { stage, files } = await findStage(engine, request, flags);
   const keys = readLaunchKeys({ entry, defines, overrides, bind, workgroups });
   const side: SideB = { stage, through, pass, ...keys, shader: resolve(kernel ?? '') };
   if (head) {
@@ -72,7 +76,7 @@ const beside: CommandAction<BesideFlags> = async (context, operands, flags) => {
     request.texts = { [side.shader]: text };
   }
 
-  const report = await compareSides(context, request, side);
+  const report = await engine.compareSides(request, side);
   const outcome = verdictOf(report, flags.identical ?? false);
   const rows = report.rows.map(({ b, between }) => ({
     b,

@@ -12,6 +12,7 @@ import { caseRequest } from '../case-requests';
 import { EXIT_CODES, type CommandAction } from '../command';
 import { findingText } from '../findings-text';
 import { plainText } from '../plain-text';
+import { engineFor } from '../remote-flag';
 import { tableText, type Column } from '../table-text';
 
 const figure = (title: string, cell: Column<LimitProposal>['cell']): Column<LimitProposal> => ({
@@ -46,7 +47,8 @@ function proposalsText(report: ProposalReport): string {
 }
 
 const limits: CommandAction<CaseFlags> = async (context, [path], flags) => {
-  const report = await proposalApi(context).proposeLimits(caseRequest(path, flags));
+  const engine = await engineFor(context, flags, proposalApi);
+  const report = await engine.proposeLimits(caseRequest(path, flags));
   return { exitCode: EXIT_CODES[report.verdict], json: report, text: () => proposalsText(report) };
 };
 

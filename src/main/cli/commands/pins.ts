@@ -1,6 +1,5 @@
 import { join, resolve } from 'node:path';
 import colors from 'picocolors';
-import writeFileAtomic from 'write-file-atomic';
 import { InputError } from '../../../core/errors';
 import {
   lockOfCase,
@@ -8,13 +7,14 @@ import {
   type PinnedEntry,
   type PinsReport,
 } from '../../../core/protocol/pins';
-import { onFile } from '../../engine/file-source';
+import { writeWhole } from '../../engine/atomic-write';
 import { pinsApi } from '../../engine/pins';
 import type { CaseFlags } from '../case-flags';
 import { caseRequests, isFolder } from '../case-requests';
 import { EXIT_CODES, type CommandAction } from '../command';
 import { displayPath, findingText } from '../findings-text';
 import { plainText } from '../plain-text';
+import { engineFor } from '../remote-flag';
 
 interface PinsFlags extends CaseFlags {
   lock?: string;
@@ -58,7 +58,8 @@ const pins: CommandAction<PinsFlags> = async (context, operands, flags) => {
   const kernels = operands.filter((path) => !/\.ya?ml$/i.test(path) && !isFolder(path));
   const others = operands.filter((path) => !kernels.includes(path));
   const mode = flags.addedOnly ? 'added-only' : flags.resourcesOnly ? 'resources-only' : 'exact';
-  const { report: checked, text } = await pinsApi(context).pins({
+  const engine = await engineFor(context, flags, pinsApi);
+  const { report: checked, text } = await engine.pins({
     cases: (await caseRequests(context, others, flags)).map(({ request }) => request),
     kernels: kernels.map((path) => resolve(path)),
     defines: flags.define,
@@ -67,7 +68,7 @@ const pins: CommandAction<PinsFlags> = async (context, operands, flags) => {
   });
   const mayWrite = mode === 'exact' || checked.verdict === 'pass';
   const isWritten = flags.update === true && text !== undefined && mayWrite;
-  if (isWritten) onFile(lock, () => writeFileAtomic.sync(lock, text));
+  if (isWritten) await writeWhole(lock, text);
   const report: PinsReport = isWritten ? { ...checked, verdict: 'pass', findings: [] } : checked;
   return {
     exitCode: EXIT_CODES[report.verdict],

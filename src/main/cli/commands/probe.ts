@@ -13,11 +13,12 @@ import type { EngineContext } from '../../engine/context';
 import { detailApi } from '../../engine/detail';
 import { Runners } from '../../engine/gpu/runners';
 import { probeApi } from '../../engine/rewritten/probe';
-import { runCase } from '../../engine/run/run-case';
+import { runApi } from '../../engine/run';
 import type { CaseFlags } from '../case-flags';
 import { caseRequest } from '../case-requests';
 import { EXIT_CODES, type CommandAction } from '../command';
 import { probeText, type Probed } from '../probe-text';
+import { engineFor } from '../remote-flag';
 
 interface Line {
   file?: string;
@@ -33,17 +34,20 @@ interface ProbeFlags extends CaseFlags, Target {
   beside?: string;
 }
 
+const probing = (context: EngineContext) => ({
+...runApi(context), ...detailApi(context), ...probeApi(context, Runners) });
+
 /** The request for the worst element of the first row that fails, and what that element holds. */
 async function atFirstFailure(
-  context: EngineContext,
+  api: ReturnType<typeof probing>,
   request: ProbeRequest,
 ): Promise<{ request: ProbeRequest; remark: string }> {
-  const { result, runId } = await runCase(context, request);
+  const { result, runId } = await api.run(request);
   if (result.verdict === 'error') throw new KernelscopeError(...result.findings);
   const keys = ['stage', 'step', 'arm'] as const;
   for (const [index, row] of result.rows.entries()) {
     if (!isFailure(row) || keys.some((key) => row[key] !== (request[key] ?? row[key]))) continue;
-    const worst = (await detailApi(context).rowDetail({ runId, row: index }))?.worst.at(0);
+    const worst = (await api.rowDetail({ runId, row: index }))?.worst.at(0);
     if (!worst || row.stage === null) continue;
     const element = { tensor: row.tensor, index: [worst.flat] };
     const held = worst.state === 'unwritten' ? 'unwritten' : worst.got.text;
@@ -110,9 +114,9 @@ const probe: CommandAction<ProbeFlags> = async (context, [path], flags) => {
   if (flags.line && flags.plot === undefined)
     throw new InputError({ problem: '--line needs --plot' });
   const asked = { ...caseRequest(path, flags), element, invocation, stage, step, arm, pass };
+  const api = await engineFor(context, flags, probing);
   const { request, remark } =
-    (element ?? invocation) ? { request: asked, remark: '' } : await atFirstFailure(context, asked);
-  const api = probeApi(context, Runners);
+    (element ?? invocation) ? { request: asked, remark: '' } : await atFirstFailure(api, asked);
   const sides = [await probeOne(api, request, flags)];
   if (flags.beside !== undefined) {
     const [{ result }] = sides;

@@ -1,12 +1,12 @@
-import writeFileAtomic from 'write-file-atomic';
 import type { TuneResult } from '../../../core/protocol/bench';
 import type { Finding } from '../../../core/protocol/result';
 import type { Setting } from '../../../core/protocol/run';
-import { tuneCase } from '../../engine/bench/tune-case';
-import { onFile } from '../../engine/file-source';
+import { benchApi } from '../../engine/bench';
+import { writeWhole } from '../../engine/atomic-write';
 import { TextSnapshot } from '../../engine/text-snapshot';
 import { caseRequest } from '../case-requests';
 import { EXIT_CODES, type CommandAction } from '../command';
+import { engineFor } from '../remote-flag';
 import { timingRequest, type TimingFlags } from '../timing-flags';
 import { tuneText } from '../tune-text';
 
@@ -17,7 +17,9 @@ interface TuneFlags extends TimingFlags {
 }
 
 /** Gives the reason if it cannot. */
-function writeWinner(rewrite: NonNullable<TuneResult['rewrite']>): Finding | undefined {
+async function writeWinner(
+  rewrite: NonNullable<TuneResult['rewrite']>,
+): Promise<Finding | undefined> {
   if ('refused' in rewrite) return rewrite.refused;
   const { file, before, after } = rewrite;
   if (new TextSnapshot().readText(file) !== before)
@@ -26,15 +28,15 @@ function writeWinner(rewrite: NonNullable<TuneResult['rewrite']>): Finding | und
       message: 'The case changed during the search, so nothing was written.',
       file,
     };
-  onFile(file, () => writeFileAtomic.sync(file, after));
+  await writeWhole(file, after);
   return undefined;
 }
 
 const tune: CommandAction<TuneFlags> = async (context, [path], flags) => {
   const { over, maxCandidates, write } = flags;
   const request = { ...timingRequest(caseRequest(path, flags), flags), over, maxCandidates };
-  const { rewrite, ...tuned } = await tuneCase(context, request);
-  const refusal = write && rewrite ? writeWinner(rewrite) : undefined;
+  const { rewrite, ...tuned } = await (await engineFor(context, flags, benchApi)).tune(request);
+  const refusal = write && rewrite ? await writeWinner(rewrite) : undefined;
   const written = Boolean(write && rewrite && !refusal);
   const result: TuneResult = refusal
     ? { ...tuned, verdict: 'error', findings: [...tuned.findings, refusal] }

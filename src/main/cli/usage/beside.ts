@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { withCaseFlags } from '../case-flags';
 import type { CommandDeclaration } from '../program';
+import { withRemoteFlag } from '../remote-flag';
 
 function index(text: string): number {
   if (/^\d+$/.test(text)) return Number(text);
@@ -8,7 +9,7 @@ function index(text: string): number {
 }
 
 const declare: CommandDeclaration = (define) =>
-  withCaseFlags(define('beside', () => import('../commands/beside')))
+  withCaseFlags(withRemoteFlag(define('beside', () => import('../commands/beside'))))
     .description('run a second kernel, B, beside a stage, and compare the two bit for bit')
     .argument('<case>', 'the case, whose own kernels are A')
     .argument('[kernel]', 'the WGSL file of B')

@@ -1,8 +1,9 @@
 import { withCaseFlags } from '../case-flags';
 import type { CommandDeclaration } from '../program';
+import { withRemoteFlag } from '../remote-flag';
 
 const declare: CommandDeclaration = (define) =>
-  withCaseFlags(define('limits', () => import('../commands/limits')))
+  withCaseFlags(withRemoteFlag(define('limits', () => import('../commands/limits'))))
     .description(
       "propose each expectation's limit from its error and the nearest mutant's or rival's",
     )

@@ -1,9 +1,10 @@
 import { Option } from 'commander';
 import { collectAssignment } from '../case-flags';
 import type { CommandDeclaration } from '../program';
+import { withRemoteFlag } from '../remote-flag';
 
 const declare: CommandDeclaration = (define) =>
-  define('pins', () => import('../commands/pins'))
+  withRemoteFlag(define('pins', () => import('../commands/pins')))
     .description("check each entry point's code and resources against a lock file, with no GPU")
     .argument('<paths...>', 'cases, folders of cases, or WGSL files')
     .option(

@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { withCaseFlags } from '../case-flags';
 import type { CommandDeclaration } from '../program';
+import { withRemoteFlag } from '../remote-flag';
 
 function parsed(text: string, pattern: RegExp, advice: string): RegExpExecArray {
   const match = pattern.exec(text.trim());
@@ -32,7 +33,7 @@ function iteration(text: string, earlier: object[] = []): object[] {
 }
 
 const declare: CommandDeclaration = (define) =>
-  withCaseFlags(define('probe', () => import('../commands/probe')))
+  withCaseFlags(withRemoteFlag(define('probe', () => import('../commands/probe'))))
     .description('show which invocation wrote an element, and its values line by line')
     .argument('<case>', 'the case. Default: the worst element of its first failure')
     .option('--element <TENSOR[INDEX]>', "such as 'y[3,5]', or 'y[197]' in C order", element)

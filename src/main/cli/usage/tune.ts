@@ -2,6 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import { readTuningValues } from '../../../core/protocol/bench-text';
 import type { Setting } from '../../../core/protocol/run';
 import type { CommandDeclaration } from '../program';
+import { withRemoteFlag } from '../remote-flag';
 import { wholeNumber, withTimingFlags } from '../timing-flags';
 
 function collectValues(
@@ -14,7 +15,7 @@ function collectValues(
 }
 
 const declare: CommandDeclaration = (define) =>
-  withTimingFlags(define('tune', () => import('../commands/tune')))
+  withTimingFlags(withRemoteFlag(define('tune', () => import('../commands/tune'))))
     .description('search for the fastest defines and overrides that pass a case')
     .option(
       '--over <NAME=A,B,C>',

@@ -1,4 +1,4 @@
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { InputError, KernelscopeError } from '../../../core/errors';
 import { hasParts } from '../../../core/has-parts';
 import { Child, type ChildCommand } from '../../rpc/child';
@@ -7,9 +7,10 @@ import { Files, splitReference } from '../files';
 import { VERSION } from '../installation';
 import { Interruption } from '../lanes';
 import { Dependencies } from './dependencies';
+import { LocalNames } from './local-names';
 import type { MirrorApi } from './mirror';
-import { mapStrings, valuesUnder } from './plain-data';
-import { routeOf, Uploads } from './uploads';
+import { mapStrings, optionalTexts, pathsThere, valuesUnder } from './plain-data';
+import { Uploads } from './uploads';
 
 const HOST = /^[\w.][\w.@:%/[\]-]*$/;
 
@@ -33,7 +34,7 @@ function sshCommand(host: string): ChildCommand {
 export class Connection {
   readonly child: Child<MirrorApi>;
   readonly #uploads: Uploads;
-  readonly #root: Promise<string>;
+  readonly #names: Promise<LocalNames>;
   #queue: Promise<unknown> = Promise.resolve();
   #stop = new AbortController();
 
@@ -43,31 +44,27 @@ export class Connection {
   ) {
     this.child = new Child<MirrorApi>(`The link to ${host}`, sshCommand(host), context.events);
     this.#uploads = new Uploads(context, this.child.remote, host);
-    this.#root = this.#open();
+    this.#names = this.#open();
   }
 
   async call(method: string, args: unknown[]): Promise<unknown> {
-    const root = await this.#root;
-    const toLocal = (text: string): string =>
-      text.startsWith(`${root}/`)
-        ? resolve(text.slice(root.length).replace(/^\/(?=[a-z]:)/i, ''))
-        : text.replaceAll(root, '');
+    const names = await this.#names;
     if (method === 'stop' && args.length === 0) {
       this.#stop.abort(new Interruption('stopped'));
       this.#stop = new AbortController();
     }
     // In turn, so that a newer edit cannot overtake an older one.
     const { signal } = this.#stop;
-    const sent = this.#queue.then(() => this.#prepare(args, root, signal));
+    const sent = this.#queue.then(() => this.#prepare(args, names, signal));
     this.#queue = sent.catch(() => undefined);
     const remote = this.child.remote as unknown as {
       $call: (method: string, ...args: unknown[]) => Promise<unknown>;
     };
     try {
-      return mapStrings(await remote.$call(method, ...(await sent)), toLocal);
+      return mapStrings(await remote.$call(method, ...(await sent)), names.local);
     } catch (error) {
       if (!(error instanceof KernelscopeError) || error instanceof Interruption) throw error;
-      throw new KernelscopeError(...mapStrings(error.findings, toLocal));
+      throw new KernelscopeError(...mapStrings(error.findings, names.local));
     }
   }
 
@@ -75,30 +72,32 @@ export class Connection {
     return this.child.end(new Interruption('stopped'));
   }
 
-  async #open(): Promise<string> {
+  async #open(): Promise<LocalNames> {
     await this.child.ready;
     const { root, version } = await this.child.remote.openMirror();
-    if (version === VERSION) return root;
+    if (version === VERSION) return new LocalNames(root);
     const message = `${this.host} has Kernelscope ${version}, and this machine has ${VERSION}. Install the same version on both.`;
     const error = new KernelscopeError({ kind: 'device', message });
     this.child.kill(error);
     throw error;
   }
 
-  async #prepare(args: unknown[], root: string, signal: AbortSignal): Promise<unknown[]> {
+  async #prepare(args: unknown[], names: LocalNames, signal: AbortSignal): Promise<unknown[]> {
     const texts = [...valuesUnder(args, 'texts'), ...valuesUnder(args, 'sources')];
     const unsaved = Object.assign({}, ...texts.filter(hasParts)) as Record<string, string>;
+    const theirs = new Set(pathsThere(args));
     const named = new Set<string>();
     const isPath = (text: string): boolean => isAbsolute(text) && !text.includes('\n');
-    mapStrings(args, (text) => (isPath(text) && named.add(text), text));
+    mapStrings(args, (text) => (isPath(text) && !theirs.has(text) && named.add(text), text));
     const dependencies = new Dependencies(this.context.service(Files), unsaved);
     await dependencies.addNamed([...named]);
+    dependencies.addTexts(optionalTexts(args).filter(isPath));
     await this.#uploads.update(dependencies, signal);
+    const copies = names.add([...dependencies.paths.keys(), ...dependencies.folders]);
     return mapStrings(args, (text) => {
       if (!named.has(text)) return text;
       const { path } = splitReference(text);
-      const isHere = dependencies.paths.has(path) || dependencies.folders.has(path);
-      return isHere ? root + routeOf(path) + text.slice(path.length) : text;
+      return (copies.get(path) ?? path) + text.slice(path.length);
     });
   }
 }

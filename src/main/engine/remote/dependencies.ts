@@ -5,10 +5,10 @@ import { asFields } from '../../../core/case/sources';
 import { splitModule } from '../../../core/case/sources/module';
 import { KernelscopeError } from '../../../core/errors';
 import { splitReference, type Files } from '../files';
+import { includeCandidates, includeFoldersOf } from '../includes';
 import { TextSnapshot } from '../text-snapshot';
 import { valuesUnder } from './plain-data';
 
-const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]/gm;
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"\n]+)['"]/g;
 const MODULE_ENDINGS = ['', '.ts', '.js', '.mts', '.mjs', '/index.ts', '/index.js'];
 
@@ -46,16 +46,21 @@ export class Dependencies {
     }
   }
 
+  addTexts(paths: readonly string[]): void {
+    for (const path of paths) if (!this.paths.has(path)) this.paths.set(path, 'text');
+  }
+
   async #addCase(path: string): Promise<void> {
     this.paths.set(path, 'text');
-    const spec = this.#orNothing(() => readCase(path, this.#texts).spec);
-    if (!spec) return;
+    const document = this.#orNothing(() => readCase(path, this.#texts));
+    if (!document) return;
+    const { spec } = document;
     const beside = (names: unknown[]): string[] =>
       names
         .filter(isText)
         .filter((name) => !isAbsolute(name))
         .map((name) => resolve(dirname(path), name));
-    this.#includeFolders.push(...beside(valuesUnder(spec, 'include').flat()));
+    this.#includeFolders.push(...beside(includeFoldersOf(document)));
     for (const file of beside(valuesUnder(spec, 'shader'))) this.#addShader(file);
     const captures = Object.values(spec.captures ?? {});
     for (const file of beside(captures.map(({ layout }) => layout))) this.paths.set(file, 'text');
@@ -71,11 +76,10 @@ export class Dependencies {
       await this.#addData(splitReference(reference).path);
   }
 
-  #addShader(path: string): void {
-    for (const [, name] of this.#scan(path).matchAll(INCLUDE)) {
-      for (const folder of [dirname(path), ...this.#includeFolders])
-        this.#addShader(resolve(folder, name));
-    }
+  #addShader(path: string, kernel = path): void {
+    const text = this.#scan(path, dirname(kernel));
+    for (const file of includeCandidates({ path, text }, kernel, this.#includeFolders).flat())
+      this.#addShader(file, kernel);
   }
 
   #addModule(path: string): void {
@@ -94,10 +98,11 @@ export class Dependencies {
     for (const { name } of capture?.sources ?? []) this.paths.set(name, 'data');
   }
 
-  /** The text of a file that has not been scanned yet. */
-  #scan(path: string): string {
-    if (this.#scanned.has(path)) return '';
-    this.#scanned.add(path);
+  /** The text of a file that has not been scanned yet for a kernel in that folder. */
+  #scan(path: string, kernelFolder = ''): string {
+    const key = JSON.stringify([path, kernelFolder]);
+    if (this.#scanned.has(key)) return '';
+    this.#scanned.add(key);
     this.paths.set(path, 'text');
     return this.#orNothing(() => this.#texts.readText(path)) ?? '';
   }

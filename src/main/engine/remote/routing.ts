@@ -31,7 +31,8 @@ export function withRouting(context: EngineContext, local: Engine): Engine {
     ([name, method]): [string, Method] => [
       name,
       (...args) => {
-        const host = hostOf(args);
+        // The repository is here, wherever the case runs.
+const host = name === 'committedKernel' ? undefined : hostOf(args);
         return host === undefined ? method(...args) : callRemote(host, name, args);
       },
     ],

@@ -2,28 +2,16 @@ import { findingsOf } from '../../../../core/errors';
 import type { AdapterSetting } from '../../../../core/protocol/run';
 import { engine } from '../../bridge';
 import { pickFrom, type PickItem } from '../../shell/dialogs';
-import { kept } from '../../shell/session';
 import { useRunStore } from '../../stores/run';
+import { askHost } from '../remote/hosts';
 
 const TIMEOUTS_SECONDS = [2, 5, 10, 30, 120, 600];
 
 const markIf = (isCurrent: boolean): string => (isCurrent ? 'current' : '');
 
 async function chooseHost(): Promise<void> {
-  const recentHosts = kept<string[]>('run.recentHosts', []);
-  const picked = await pickFrom({
-    title: 'Run on another machine',
-    items: recentHosts.value.map((host) => ({ host, label: host })),
-    typed: {
-      placeholder: 'A host as ssh knows it, such as user@gpu-box',
-      item: (host) => ({ host, label: `Connect to ${host}` }),
-    },
-  });
-  if (!picked) return;
-  const adapter = { host: picked.host };
-  await engine.adapters({ adapter });
-  recentHosts.value = [...new Set([picked.host, ...recentHosts.value])];
-  useRunStore().adapter = adapter;
+  const host = await askHost('Run on another machine');
+  if (host !== undefined) useRunStore().adapter = { host };
 }
 
 /** A machine that cannot be reached, or has no adapter, must still let the user leave it. */

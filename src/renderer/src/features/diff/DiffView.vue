@@ -2,6 +2,7 @@
 import { ArrowDownUp } from '@lucide/vue';
 import { computed, onUnmounted, watch } from 'vue';
 import type { DiffRequest } from '../../../../core/protocol/diff';
+import { placeOf } from '../../../../core/protocol/open-options';
 import { visible } from '../../format';
 import ErrorChart from '../../results/ErrorChart.vue';
 import { useTableStore } from '../../stores/table';
@@ -42,7 +43,13 @@ onUnmounted(() => void diffs.forget(id));
   <div class="diff stack">
     <div class="inline">
       <dl class="grow">
-        <template v-for="(path, side) in { Got: request.got, Reference: request.ref }" :key="side">
+        <template
+          v-for="(path, side) in {
+            Got: placeOf(request, request.got),
+            Reference: placeOf(request, request.ref),
+          }"
+          :key="side"
+        >
           <dt class="muted">{{ side }}</dt>
           <dd class="path ellipsis" :title="visible(path)">
             <bdi>{{ visible(path) }}</bdi>

@@ -1,7 +1,9 @@
 import { defineStore } from 'pinia';
 import { shallowReactive } from 'vue';
-import { findingsOf } from '../../../../core/errors';
+import { shortNames } from '../../../../core/diff/sides';
+import { fileName, findingsOf } from '../../../../core/errors';
 import type { DiffReport, DiffRequest } from '../../../../core/protocol/diff';
+import { placeOf } from '../../../../core/protocol/open-options';
 import { errorResult } from '../../../../core/protocol/result';
 import { engine } from '../../bridge';
 import { prepareIndex } from '../../stores/row-index';
@@ -45,6 +47,17 @@ export const useDiffStore = defineStore('diff', () => {
     byTab.set(id, { last, shown, startedAtMs });
   }
 
+  function open(sides: DiffRequest): void {
+    const [got, ref] = [sides.got, sides.ref].map((path) => placeOf(sides, path));
+    const id = `diff ${JSON.stringify([got, ref].sort())}`;
+    const names =
+      fileName(got) === fileName(ref) ? shortNames([got, ref]) : [got, ref].map(fileName);
+    const title = names.join(' ↔ ');
+    const request = requestOf(id) ?? sides;
+    tabs.open({ id, kind: 'diff', title, tooltip: `${got} and ${ref}`, props: { id, request } });
+    if (byTab.has(id)) void compare(id);
+  }
+
   async function forget(id: string): Promise<void> {
     byTab.delete(id);
     await engine.stop(id);
@@ -67,5 +80,5 @@ export const useDiffStore = defineStore('diff', () => {
     };
   }
 
-  return { byTab, requestOf, compare, forget, tableOf };
+  return { byTab, requestOf, open, compare, forget, tableOf };
 });

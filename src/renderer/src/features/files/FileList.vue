@@ -2,12 +2,14 @@
 import { Database, FileCode, FileCog } from '@lucide/vue';
 import { computed, ref, watchEffect } from 'vue';
 import { fileName } from '../../../../core/errors';
+import { desktop } from '../../bridge';
 import VirtualList from '../../components/VirtualList.vue';
 import { visible } from '../../format';
 import { openPaths } from '../../shell/opening';
 import { useDocumentStore } from '../../stores/documents';
 import { useRunStore } from '../../stores/run';
 import { useTabStore } from '../../stores/tabs';
+import { useInspectorStore } from '../inspector/store';
 import { textFilesOfCase } from './kinds';
 
 /** Past the openers that would take a capture for a new run. */
@@ -25,8 +27,16 @@ const files = computed(() => [
 const selected = ref(-1);
 watchEffect(() => (selected.value = files.value.findIndex(({ path }) => path === tabs.activeId)));
 
+/** As for a run, a dump that is not here is on the machine that the case runs on. */
+async function inspect(path: string): Promise<void> {
+  const { host } = run.adapter;
+  const [{ kind }] = await desktop.describePaths([path]);
+  if (host === undefined || kind !== 'missing') await openPaths([path], INSPECT_AFTER_ORDER);
+  else await useInspectorStore().inspect({ remote: { host }, path });
+}
+
 const open = ({ path, icon }: (typeof files.value)[number]) =>
-  icon === Database ? openPaths([path], INSPECT_AFTER_ORDER) : tabs.openText({ file: path });
+  icon === Database ? inspect(path) : tabs.openText({ file: path });
 </script>
 
 <template>

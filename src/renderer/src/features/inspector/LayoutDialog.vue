@@ -2,6 +2,7 @@
 import { computed, reactive, ref, watch } from 'vue';
 import { DTYPE_NAMES } from '../../../../core/dtypes';
 import { fileName } from '../../../../core/errors';
+import { layoutBeside } from '../../../../core/formats/layout-path';
 import { parseRawFormat } from '../../../../core/formats/raw';
 import type { CaptureAddress } from '../../../../core/protocol/capture';
 import { desktop, engine } from '../../bridge';
@@ -13,13 +14,13 @@ import { showError } from '../../shell/dialogs';
 import { notify } from '../../shell/notices';
 import FileHead from './FileHead.vue';
 import LayoutPreview from './LayoutPreview.vue';
-import { layoutBeside, layoutText } from './layouts';
+import { layoutText } from './layouts';
 import { useInspectorStore } from './store';
 
 const FILTERS = [{ name: 'Layouts', extensions: ['yaml', 'yml'] }];
 
 const { capture } = defineProps<{ capture: CaptureAddress }>();
-const { path, raw, layout } = capture;
+const { path, raw, layout, remote } = capture;
 
 const store = useInspectorStore();
 const namedType = DTYPE_NAMES.find((name) =>
@@ -33,11 +34,11 @@ const form = reactive({
 const isText = ref(layout !== undefined);
 const text = ref(typeof layout === 'object' ? layout.text : '');
 
-const head = useQuery(() => engine.fileHead(path));
+const head = useQuery(() => engine.fileHead({ path, remote }));
 const preview = useQuery(async () => {
   const address: CaptureAddress = isText.value
-    ? { path, layout: { text: text.value } }
-    : { path, raw: parseRawFormat(form.dtype, form.shape, form.offset) };
+    ? { path, remote, layout: { text: text.value } }
+    : { path, remote, raw: parseRawFormat(form.dtype, form.shape, form.offset) };
   return { address, ...(await engine.previewCapture(address)) };
 });
 const fitting = computed(() => (preview.pending ? undefined : preview.value));
@@ -67,10 +68,11 @@ async function load(): Promise<void> {
 
 async function save(): Promise<void> {
   const contents = isText.value ? text.value : formAsText();
-  const file = await desktop.exportFile({ name: layoutBeside(path), contents, filters: FILTERS });
+  const name = layoutBeside(remote ? fileName(path) : path);
+  const file = await desktop.exportFile({ name, contents, filters: FILTERS });
   if (file === null) return;
   notify(`Saved ${fileName(file)}`);
-  store.answerLayout({ path, layout: file });
+  store.answerLayout({ path, remote, layout: file });
 }
 
 /** Enter may come before the preview of the last key has. */

@@ -1,29 +1,22 @@
 import { Database } from '@lucide/vue';
 import { defineAsyncComponent, h } from 'vue';
-import { desktop, engine } from '../../bridge';
+import { placeOf } from '../../../../core/protocol/open-options';
 import type { Command, Feature } from '../../shell/feature';
 import { watchFiles } from '../../stores/watching';
 import type { Inspection } from './inspection';
-import { isLayout, layoutBeside } from './layouts';
+import { isLayout } from './layouts';
 import { useInspectorStore } from './store';
 
 const LayoutDialog = defineAsyncComponent(() => import('./LayoutDialog.vue'));
 
-const filesOf = ({ capture: { path, layout } }: Inspection): string[] =>
-  typeof layout === 'string' ? [path, layout] : [path];
+/** Those of this machine. */
+const filesOf = ({ capture: { path, layout, remote } }: Inspection): string[] => [
+  ...(remote ? [] : [path]),
+  ...(typeof layout === 'string' ? [layout] : []),
+];
 
 export default function inspector(): Feature {
   const store = useInspectorStore();
-
-  async function open(path: string): Promise<void> {
-    const capture = { path, layout: layoutBeside(path) };
-    if (await engine.openCapture({ path })) store.open({ path });
-    else if ((await desktop.describePaths([capture.layout]))[0].kind !== 'file')
-      store.askLayout({ path });
-    // A saved layout that no longer fits is shown in the dialog, with the reason.
-    else if (await engine.openCapture(capture).catch(() => null)) store.open(capture);
-    else store.askLayout(capture);
-  }
 
   const reading = (path: string) =>
     [...store.byTab.values()].filter((each) => filesOf(each).includes(path));
@@ -99,7 +92,7 @@ export default function inspector(): Feature {
     overlays: [
       () => {
         const capture = store.awaitingLayout.at(0);
-        return capture && h(LayoutDialog, { key: capture.path, capture });
+        return capture && h(LayoutDialog, { key: placeOf(capture, capture.path), capture });
       },
     ],
     openers: [
@@ -117,7 +110,7 @@ export default function inspector(): Feature {
       {
         order: 80,
         async open(entries) {
-          for (const { path } of entries) await open(path);
+          for (const { path } of entries) await store.inspect({ path });
           return true;
         },
       },

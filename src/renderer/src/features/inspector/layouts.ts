@@ -1,12 +1,8 @@
 import { fileName } from '../../../../core/errors';
+import { withoutExtension } from '../../../../core/formats/layout-path';
 import type { ListedTensor } from '../../../../core/protocol/capture';
 
 export const isLayout = (path: string): boolean => /\.layout\.ya?ml$/i.test(path);
-
-const withoutExtension = (path: string): string => path.replace(/(?<=[^\\/])\.[^.\\/]*$/, '');
-
-/** Where a dump's layout is saved, and where it is looked for. */
-export const layoutBeside = (path: string): string => `${withoutExtension(path)}.layout.yaml`;
 
 /** The layout of a file that holds this one tensor. */
 export function layoutText(

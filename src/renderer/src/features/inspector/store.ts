@@ -1,7 +1,10 @@
 import { defineStore } from 'pinia';
 import { computed, shallowReactive, shallowRef } from 'vue';
 import { fileName } from '../../../../core/errors';
+import { layoutBeside } from '../../../../core/formats/layout-path';
 import type { CaptureAddress } from '../../../../core/protocol/capture';
+import { placeOf } from '../../../../core/protocol/open-options';
+import { desktop, engine } from '../../bridge';
 import { useTabStore } from '../../stores/tabs';
 import type { Inspection } from './inspection';
 
@@ -15,7 +18,7 @@ export const useInspectorStore = defineStore('inspector', () => {
 
   /** The address is the tab's props, so a layout is restored with the tab. */
   function open(capture: CaptureAddress): void {
-    const { path } = capture;
+    const path = placeOf(capture, capture.path);
     const id = `capture ${path}`;
     tabs.open({
       id,
@@ -27,8 +30,22 @@ export const useInspectorStore = defineStore('inspector', () => {
   }
 
   function askLayout(capture: CaptureAddress): void {
-    if (awaitingLayout.value.every(({ path }) => path !== capture.path))
+    if (
+      awaitingLayout.value.every(
+        (each) => placeOf(each, each.path) !== placeOf(capture, capture.path),
+      )
+    )
       awaitingLayout.value = [...awaitingLayout.value, capture];
+  }
+
+  /** A file of no known format is read by the layout beside it, or else that is asked for. */
+  async function inspect(file: CaptureAddress): Promise<void> {
+    const capture = { ...file, layout: layoutBeside(file.path) };
+    if (await engine.openCapture(file)) open(file);
+    else if (await engine.openCapture(capture).catch(() => null)) open(capture);
+    // A saved layout that no longer fits is shown in the dialog, with the reason.
+    else if ((await desktop.describePaths([capture.layout]))[0].kind === 'file') askLayout(capture);
+    else askLayout(file);
   }
 
   function answerLayout(capture?: CaptureAddress): void {
@@ -36,5 +53,5 @@ export const useInspectorStore = defineStore('inspector', () => {
     if (capture) open(capture);
   }
 
-  return { byTab, front, awaitingLayout, open, askLayout, answerLayout };
+  return { byTab, front, awaitingLayout, open, inspect, askLayout, answerLayout };
 });
