@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
-const ALL = ['product', 'edit', 'window', 'inspect', 'sanitizer', 'mutate', 'diff'];
+const ALL = ['product', 'edit', 'window', 'inspect', 'drafts', 'sanitizer', 'mutate', 'diff'];
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
 
 const failed = names.filter((name) => {

@@ -1,15 +1,16 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { thisHost } from '../../src/main/runtime/locations';
 import { expect, ROOT, test } from './app';
-import { writeFiles } from './project';
+import { descendants, writeFiles } from './project';
 
 test.describe.configure({ timeout: 15 * 60_000 });
 
 const CAPTURES = ['ple_in.bin', 'ple_out.bin'];
+const NOBODY = { uid: 65534, gid: 65534 };
 const INSTALL = ['install', '--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error'];
 
 // Nothing of the run that started these tests may reach into the checkout.
@@ -39,7 +40,7 @@ function emptyProject(scratch) {
 }
 
 /** Starts the window as a user does, and waits until a module of a case has run behind it. */
-async function expectWindow(scratch, [command, ...words], cwd, env = {}) {
+async function expectWindow(scratch, [command, ...words], cwd, env = {}, { user, whileOpen } = {}) {
   const settings = join(scratch, '.settings');
   const mark = join(scratch, 'ran');
   const folder = join(scratch, 'own case');
@@ -55,7 +56,9 @@ stages: [{ name: k, shader: k.wgsl, workgroups: [1], expect: { seen: { holds: { 
   writeFiles(settings, {
     'settings.json': JSON.stringify({ version: 1, trustedFolders: [folder] }),
   });
+  if (user) succeed(cwd, 'chown', ['-R', `${user.uid}:${user.gid}`, scratch]);
   const child = spawn(command, [...words, path], {
+    ...user,
     cwd,
     env: { ...STRANGER, ...env, KERNELSCOPE_SETTINGS: settings },
     detached: true,
@@ -68,11 +71,17 @@ stages: [{ name: k, shader: k.wgsl, workgroups: [1], expect: { seen: { holds: { 
     });
     expect(output).not.toContain('no display');
     expect(child.exitCode).toBeNull();
+    whileOpen?.(child.pid);
   } finally {
     if (child.exitCode === null) process.kill(-child.pid, 'SIGKILL');
     if (child.exitCode === null) await once(child, 'exit');
   }
 }
+
+/** Under a system call filter, and with process ids of its own, as only a page's process is. */
+const isSandboxed = (pid) =>
+  /^Seccomp:\s*2/m.test(readFileSync(`/proc/${pid}/status`, 'utf8')) &&
+  /^NSpid:\s*\d+\s+\d+/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
 
 async function expectInstalled(scratch, project) {
   const npx = ['--no', '--', 'kernelscope'];
@@ -178,6 +187,17 @@ test('the Linux package runs with no Node, no cache and no checkout', async ({ s
   expect(succeed(project, launcher, ['run', ...CAPTURES], bare)).toContain('84 of 84');
   await expectWindow(join(scratch, 'a'), [launcher], project, bare);
   const app = join(system, 'opt/kernelscope/kernelscope-desktop');
-  const switches = thisHost().isRoot ? ['--no-sandbox'] : [];
-  await expectWindow(join(scratch, 'b'), [app, ...switches], project, bare);
+  // Chromium's sandbox does not start for root.
+  chmodSync(scratch, 0o755);
+  const home = join(scratch, 'b');
+  await expectWindow(
+    home,
+    [app],
+    project,
+    { ...bare, HOME: home },
+    {
+      user: thisHost().isRoot ? NOBODY : undefined,
+      whileOpen: (pid) => expect(descendants(pid).filter(isSandboxed)).not.toEqual([]),
+    },
+  );
 });
