@@ -44,6 +44,14 @@ test('a disk with room for half of a report keeps no half', () => {
   expect(stdout).toMatch(/^2 filler\nkept.npy <\?xml[^]*did not finish[^]*<\/testsuites>\n$/);
 });
 
+test('a named pipe gets one report, and stays a pipe', () => {
+  const script = 'mkfifo pipe; "$@" --junit pipe >/dev/null & cat pipe; wait; test -p pipe';
+  const command = [process.execPath, entryPath('cli'), 'run', writeCase(doubling(), DOUBLE)];
+  const options = { cwd: folderWith({}), encoding: 'utf8', timeout: 20_000 };
+  const { status, stdout } = spawnSync('sh', ['-c', script, 'sh', ...command], options);
+  expect([status, stdout]).toEqual([0, expect.stringContaining('failures="0" errors="0"')]);
+});
+
 test('a dump that is rewritten while it is read never passes', async () => {
   const count = 1 << 23;
   const cwd = folderWith({ 'got.npy': ones(count), 'ref.npy': ones(count) });

@@ -123,6 +123,13 @@ test('a link that drops in the middle of a run is an error, and the next run con
   expect((await engine.run(request)).result.verdict).toBe('pass');
 });
 
+test('KERNELSCOPE_REMOTE_COMMAND names a program that is not on the far PATH', async () => {
+  box.uninstall();
+  vi.stubEnv('KERNELSCOPE_REMOTE_COMMAND', `"${process.execPath}" "${entryPath('cli')}"`);
+  onTestFinished(() => vi.stubEnv('KERNELSCOPE_REMOTE_COMMAND', undefined));
+  expect((await remotely(['run', writeCase(doubling(), DOUBLE)])).status).toBe(0);
+});
+
 test('another version there is refused with both numbers', async () => {
   const manifest = JSON.parse(readFileSync(shipped('package.json'), 'utf8'));
   const other = folderWith({ 'package.json': JSON.stringify({ ...manifest, version: '9.9.9' }) });

@@ -66,7 +66,7 @@ test('the form fills in what is missing, and the YAML is the same file', async (
   await formOf(app).getByRole('checkbox', { name: 'RECTIFY' }).check();
   await app.expectVerdict('pass');
 
-  await page.getByRole('button', { name: 'YAML' }).click();
+  await page.getByRole('button', { name: 'YAML', exact: true }).click();
   await app.edit('gain: 1 / 2', 'gain: 0.25 # From the paper.');
   await app.expectVerdict('fail');
   await page.keyboard.press('ControlOrMeta+Shift+Y');

@@ -101,8 +101,6 @@ test('a tarball installs: command, window, typed library, and advice with no ada
     readFileSync(join(ROOT, 'docs/library.md'), 'utf8'),
   );
   writeFileSync(join(project, 'kernel.test.ts'), example);
-  cpSync(join(ROOT, 'fixtures/ple'), join(project, 'fixtures/ple'), { recursive: true });
-  cpSync(join(ROOT, 'shaders'), join(project, 'shaders'), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules/vitest'), join(project, 'node_modules/vitest'));
   const tool = (path, ...words) =>
     call(project, process.execPath, [join(ROOT, 'node_modules', path), ...words]);
@@ -126,7 +124,8 @@ test('a tarball installs: command, window, typed library, and advice with no ada
   };
   const cli = join(project, 'node_modules/kernelscope/out/main/cli.js');
   const command = (...words) => call(project, process.execPath, [cli, ...words], bare);
-  expect(command('diff', '--raw', 'u8', 'ple_out.bin', 'fixtures/ple/ple_out.bin').status).toBe(0);
+  const installed = 'node_modules/kernelscope/fixtures/ple/ple_out.bin';
+  expect(command('diff', '--raw', 'u8', 'ple_out.bin', installed).status).toBe(0);
   const hasAdapter = command('doctor').status === 0;
   expect(command('run', ...CAPTURES)).toMatchObject(
     hasAdapter

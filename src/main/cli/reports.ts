@@ -1,8 +1,10 @@
+import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorResult, type Finding } from '../../core/protocol/result';
 import { foreignInputs, type ReportSection } from '../../core/report';
 import { reportHtml } from '../../core/report/html';
 import { makeFolder, writeWhole, writing } from '../engine/atomic-write';
+import { onFile } from '../engine/file-source';
 import type { Outcome } from './command';
 import { displayPath } from './findings-text';
 import { junitXml, resultSuite } from './junit';
@@ -22,9 +24,17 @@ async function write(path: string, text: string): Promise<void> {
   await writeWhole(path, text);
 }
 
+/** A pipe would get both reports. */
+function unlessStream(path?: string): string | undefined {
+  const stats =
+    path === undefined ? undefined : onFile(path, () => statSync(path, { throwIfNoEntry: false }));
+  return stats && !stats.isFile() && !stats.isDirectory() ? undefined : path;
+}
+
 /** Says that the command has not finished, so that a crash cannot leave an earlier pass in place. */
-export function beginReports(flags: ReportFlags): Promise<void> {
+export function beginReports({ junit, html }: ReportFlags): Promise<void> {
   const message = 'The command did not finish.';
+  const flags = { junit: unlessStream(junit), html: unlessStream(html) };
   return writeReports(flags, { errors: [{ kind: 'device', message }] });
 }
 
