@@ -15,7 +15,7 @@ const SAMPLED_SHARE = 1 / 4;
 const PROBES = 48;
 /** A move is given up once it has missed this many probes, and as many again for each that it met. */
 const PATIENCE = 5;
-/** A true move makes errors like the row's own. One that would make this many times its largest ends sooner. */
+/** A true move makes errors like the row's own. This many times its largest uses up that patience. */
 const WILD = 4;
 /** A prediction meets a value if it leaves no more than this share of its error. */
 const NEAR = 1 / 16;
@@ -150,7 +150,7 @@ export class Numbers {
         const source = candidate.move(probe.flat);
         const predicted = reference.atHand(source) ?? (await reference.at(source));
         if (meets(probe, predicted)) met++;
-        else missed += Math.abs(predicted - probe.ref) > wild ? PATIENCE / 2 : 1;
+        else missed += Math.abs(predicted - probe.ref) > wild ? PATIENCE : 1;
         left += residual(probe, predicted);
       }
       if (met > 0 && met >= probes.length / 2) kept.push([candidate, left]);

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { mapLayout } from '../../detail/map-layout';
 import { indexText } from '../../protocol/number-text';
 import type { MapRegion } from '../../protocol/result';
@@ -102,6 +103,19 @@ function* namedOrders(blocks: Block[]): Generator<Order> {
   }
 }
 
+/** The rows of a dump come in a few shapes. */
+const byShape = new LRUCache<string, { blocks: Block[]; named: Order[] }>({ max: 64 });
+
+function ordersFor(numbers: Numbers): { blocks: Block[]; named: Order[] } {
+  const key = numbers.measurement.shape.join();
+  const known = byShape.get(key);
+  if (known) return known;
+  const blocks = blocksOf(numbers);
+  const orders = { blocks, named: [...namedOrders(blocks)] };
+  byShape.set(key, orders);
+  return orders;
+}
+
 /** Where in the glance the blocks that hold probes start. */
 function startsOf({ glance, probes }: Numbers, block: Block, most: number): number[] {
   const extent = (block.size - 1) * block.stride;
@@ -149,6 +163,13 @@ function nearestSource(examples: Float64Array[][], lane: number, free: Set<numbe
   return best;
 }
 
+function isRotated(examples: Float64Array[][]): boolean {
+  const by = examples[0][1].indexOf(examples[0][0][0]);
+  return examples.every(([got, ref]) =>
+    got.every((value, lane) => value === ref[(lane + by) % ref.length]),
+  );
+}
+
 /** Matches each lane with the one of the reference that is nearest to it in several blocks. */
 function learntOrder(numbers: Numbers, block: Block): Order[] {
   const { size, isWholeAxis } = block;
@@ -162,14 +183,15 @@ function learntOrder(numbers: Numbers, block: Block): Order[] {
     keepsSum(numbers, block, start) && holdsSameValues(sidesAt(start));
   if (size > MAX_LEARNT_BLOCK || !startsOf(numbers, block, 1).some(isReordered)) return [];
   const examples = startsOf(numbers, block, LEARNT_FROM).map(sidesAt);
+  // Such an order is a shift, and learning it would take the square of the size.
+  if (isWholeAxis && isRotated(examples)) return [];
   const free = new Set(Array.from({ length: size }, (_, lane) => lane));
   const order = [...free].map((lane) => {
     const source = nearestSource(examples, lane, free);
     free.delete(source);
     return source;
   });
-  const isRotation = order.every((source, lane) => source === (order[0] + lane) % size);
-  if (isRotation && isWholeAxis) return [];
+  if (isWholeAxis && order.every((source, lane) => source === (order[0] + lane) % size)) return [];
   const shown = indexText(order.slice(0, SHOWN_LANES)).replace(
     ']',
     size > SHOWN_LANES ? ', …]' : ']',
@@ -196,9 +218,9 @@ function outline({ measurement }: Numbers, { size, isWholeAxis }: Block): MapReg
 export const permuted = correcting(async (numbers) => {
   const bytes = await reorderedBytes(numbers);
   if (bytes || numbers.probes.length === 0 || numbers.axes.length === 0) return bytes;
-  const blocks = blocksOf(numbers);
+  const { blocks, named } = ordersFor(numbers);
   const learnt = blocks.flatMap((block) => learntOrder(numbers, block));
-  const orders = await numbers.promising([...namedOrders(blocks), ...learnt]);
+  const orders = await numbers.promising([...named, ...learnt]);
   const best = await testMoves(numbers, orders.slice(0, MAX_TESTS));
   if (!best || (best.candidate.isLearnt && best.support.standing !== STANDING.proven))
     return undefined;
