@@ -135,7 +135,10 @@ stages:${each(stageText)}\n`;
     const [name, kernel] = [`${label}.case.yaml`, inScratch('add.wgsl')];
     writeFileSync(kernel, KERNEL);
     writeFileSync(inScratch(name), text);
-    await timeDrop(app, label, [inScratch(name)], [32, 128]);
+    const started = Date.now();
+    await app.drop(inScratch(name));
+    await app.summary.getByText(`${(stages * steps).toLocaleString('en')} checks`).waitFor();
+    times.push(summary(`drop to verdict, ${label}`, [Date.now() - started]));
     await app.openFile('add.wgsl');
     await app.edit('+ 1', '* 2');
     await app.expectVerdict('fail');
@@ -144,6 +147,24 @@ stages:${each(stageText)}\n`;
     await app.command('Revert File');
     await app.openFile(name);
   });
+
+const sweepScene = inApp('a sweep of 2,000 points', async (app) => {
+  const { page } = app;
+  writeFileSync(inScratch('add.wgsl'), KERNEL);
+  const text = `version: 1
+params: { N: 1 }
+tensors: { x: { shape: [256], formula: i + N }, y: { shape: [256] } }
+stages: [{ name: add, shader: add.wgsl, workgroups: [1], expect: { y: { ref: { formula: i + N + 1 } } } }]`;
+  writeFileSync(inScratch('sweep.case.yaml'), text);
+  await app.drop(inScratch('sweep.case.yaml'));
+  await app.row('y').waitFor();
+  await app.command('Sweep Sizes');
+  await page.getByRole('textbox', { name: 'Range of N' }).fill('1..2000');
+  await page.keyboard.press('Enter');
+  await page.locator('[aria-label="Next page"]').click({ timeout: PATIENCE_MS });
+  await page.locator('[aria-label="Points"]').focus();
+  await pressDown(page);
+});
 
 await playScenes({
   launch: timeLaunches,
@@ -156,4 +177,5 @@ await playScenes({
   'diff-100000': listScene('100,000 tensors', writeDrifting(100_000), [2, 2]),
   stages: caseScene('800 stages', 800, 1),
   steps: caseScene('1,024 steps', 1, 1024),
+  sweep: sweepScene,
 });

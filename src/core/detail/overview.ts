@@ -13,15 +13,17 @@ export interface Overview {
   worst: number[];
 }
 
-const MAX_CELLS = 1 << 20;
+/** A view that is finer than the cells reads the tensors again, so larger ones get more cells. */
+const CELLS = { least: 1 << 18, most: 1 << 20, perElement: 1 / 32 };
 const WORST_COUNT = 16;
 const STATES = Object.values(ELEMENT_STATE);
 /** The last bin takes all that is larger, so that its end is finite. */
 const LAST_EXPONENT = UNIT_EXPONENT + 1022;
 
 function overviewCells({ rows, columns }: MapLayout): Cells {
+  const count = Math.min(Math.max(rows * columns * CELLS.perElement, CELLS.least), CELLS.most);
   let [rowsPerCell, columnsPerCell] = [1, 1];
-  while ((rows / rowsPerCell) * (columns / columnsPerCell) > MAX_CELLS) {
+  while ((rows / rowsPerCell) * (columns / columnsPerCell) > count) {
     if (rows / rowsPerCell > columns / columnsPerCell) rowsPerCell *= 2;
     else columnsPerCell *= 2;
   }

@@ -3,6 +3,7 @@ import { fileName } from '../../../core/errors';
 import type { Finding, FindingKind } from '../../../core/protocol/result';
 import { visible } from '../format';
 import { useTabStore, type Place } from '../stores/tabs';
+import PagedItems from './PagedItems.vue';
 
 defineProps<{ findings: Finding[] }>();
 
@@ -26,21 +27,25 @@ const placeText = ({ file, line, column }: Place): string =>
 </script>
 
 <template>
-  <ul v-if="findings.length > 0" class="findings" aria-label="Findings">
-    <li v-for="(finding, index) in findings" :key="index">
-      <span class="kind" :class="TONES[finding.kind] ?? 'tone-fail'">{{ finding.kind }}</span>
-      {{ finding.message.split('\n').map(visible).join('\n') }}
-      <button
-        v-for="place in placesOf(finding)"
-        :key="placeText(place)"
-        class="link"
-        :title="place.file"
-        @click="tabs.openText(place)"
-      >
-        {{ placeText(place) }}
-      </button>
-    </li>
-  </ul>
+  <div v-if="findings.length > 0">
+    <PagedItems v-slot="{ page }" :items="findings">
+      <ul class="findings" aria-label="Findings">
+        <li v-for="(finding, index) in page" :key="index">
+          <span class="kind" :class="TONES[finding.kind] ?? 'tone-fail'">{{ finding.kind }}</span>
+          {{ finding.message.split('\n').map(visible).join('\n') }}
+          <button
+            v-for="place in placesOf(finding)"
+            :key="placeText(place)"
+            class="link"
+            :title="place.file"
+            @click="tabs.openText(place)"
+          >
+            {{ placeText(place) }}
+          </button>
+        </li>
+      </ul></PagedItems
+    >
+  </div>
 </template>
 
 <style scoped>

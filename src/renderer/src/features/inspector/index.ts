@@ -2,10 +2,11 @@ import { Database } from '@lucide/vue';
 import { defineAsyncComponent, h } from 'vue';
 import { placeOf } from '../../../../core/protocol/open-options';
 import type { Command, Feature } from '../../shell/feature';
+import { useRunStore } from '../../stores/run';
 import { watchFiles } from '../../stores/watching';
 import type { Inspection } from './inspection';
 import { isLayout } from './layouts';
-import { useInspectorStore } from './store';
+import { tabIdOf, useInspectorStore } from './store';
 
 const LayoutDialog = defineAsyncComponent(() => import('./LayoutDialog.vue'));
 
@@ -17,6 +18,7 @@ const filesOf = ({ capture: { path, layout, remote } }: Inspection): string[] =>
 
 export default function inspector(): Feature {
   const store = useInspectorStore();
+  const run = useRunStore();
 
   const reading = (path: string) =>
     [...store.byTab.values()].filter((each) => filesOf(each).includes(path));
@@ -52,6 +54,7 @@ export default function inspector(): Feature {
         kind: 'capture',
         icon: Database,
         wide: true,
+        isApart: (id) => !run.outline?.dataFiles.some((path) => tabIdOf(path) === id),
         component: defineAsyncComponent(() => import('./CaptureView.vue')),
       },
     ],

@@ -8,6 +8,8 @@ import { desktop, engine } from '../../bridge';
 import { useTabStore } from '../../stores/tabs';
 import type { Inspection } from './inspection';
 
+export const tabIdOf = (path: string): string => `capture ${path}`;
+
 export const useInspectorStore = defineStore('inspector', () => {
   const tabs = useTabStore();
   /** The tabs that have been shown. */
@@ -19,7 +21,7 @@ export const useInspectorStore = defineStore('inspector', () => {
   /** The address is the tab's props, so a layout is restored with the tab. */
   function open(capture: CaptureAddress): void {
     const path = placeOf(capture, capture.path);
-    const id = `capture ${path}`;
+    const id = tabIdOf(path);
     tabs.open({
       id,
       kind: 'capture',

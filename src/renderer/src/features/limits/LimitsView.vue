@@ -5,6 +5,7 @@ import { evidenceText, marginText, type LimitProposal } from '../../../../core/p
 import CommandButton from '../../components/CommandButton.vue';
 import FindingList from '../../components/FindingList.vue';
 import JobStatus from '../../components/JobStatus.vue';
+import PagedItems from '../../components/PagedItems.vue';
 import { visible } from '../../format';
 import { useTabStore } from '../../stores/tabs';
 import { useLimitStore } from './store';
@@ -36,52 +37,54 @@ const nameOf = ({ stage, tensor }: LimitProposal): string =>
     </div>
     <div v-if="store.report" class="body grow">
       <FindingList :findings="store.report.findings" />
-      <table v-if="store.report.rows.length > 0" class="figures" aria-label="Proposed limits">
-        <thead>
-          <tr>
-            <th>Row</th>
-            <th>Now</th>
-            <th title="The least relL1 that passes the kernel">Observed</th>
-            <th title="The least relL1 that would pass a mutant or a rival">Nearest wrong</th>
-            <th>Margin</th>
-            <th>Proposed</th>
-            <td />
-          </tr>
-        </thead>
-        <tbody v-for="row in store.report.rows" :key="row.path.join()">
-          <tr>
-            <td>{{ nameOf(row) }}</td>
-            <td>
-              {{ store.taken.has(row) && row.proposed ? limitText(row.proposed) : row.current }}
-            </td>
-            <td>{{ figureText(row.observed) }}</td>
-            <td>{{ row.nearest ? figureText(row.nearest.error) : '' }}</td>
-            <td>{{ marginText(row.margin) }}</td>
-            <td class="proposed">{{ row.proposed === null ? '' : limitText(row.proposed) }}</td>
-            <td>
-              <button
-                v-if="row.proposed !== null"
-                :disabled="store.stale || store.taken.has(row)"
-                :aria-label="`Use the limit of ${nameOf(row)}`"
-                @click="store.take([row])"
-              >
-                Use
-              </button>
-            </td>
-          </tr>
-          <tr v-if="row.nearest || row.remark">
-            <td class="evidence" colspan="7">
-              <p v-if="row.nearest" class="muted">
-                <button class="link" @click="tabs.openText(row.nearest)">
-                  {{ visible(fileName(row.nearest.file)) }}:{{ row.nearest.line }}
+      <PagedItems v-slot="{ page }" :items="store.report.rows">
+        <table v-if="page.length > 0" class="figures" aria-label="Proposed limits">
+          <thead>
+            <tr>
+              <th>Row</th>
+              <th>Now</th>
+              <th title="The least relL1 that passes the kernel">Observed</th>
+              <th title="The least relL1 that would pass a mutant or a rival">Nearest wrong</th>
+              <th>Margin</th>
+              <th>Proposed</th>
+              <td />
+            </tr>
+          </thead>
+          <tbody v-for="row in page" :key="row.path.join()">
+            <tr>
+              <td>{{ nameOf(row) }}</td>
+              <td>
+                {{ store.taken.has(row) && row.proposed ? limitText(row.proposed) : row.current }}
+              </td>
+              <td>{{ figureText(row.observed) }}</td>
+              <td>{{ row.nearest ? figureText(row.nearest.error) : '' }}</td>
+              <td>{{ marginText(row.margin) }}</td>
+              <td class="proposed">{{ row.proposed === null ? '' : limitText(row.proposed) }}</td>
+              <td>
+                <button
+                  v-if="row.proposed !== null"
+                  :disabled="store.stale || store.taken.has(row)"
+                  :aria-label="`Use the limit of ${nameOf(row)}`"
+                  @click="store.take([row])"
+                >
+                  Use
                 </button>
-                <span class="mono">{{ visible(row.nearest.name) }}</span>
-              </p>
-              <p v-if="row.remark" class="tone-warn">{{ visible(row.remark) }}</p>
-            </td>
-          </tr>
-        </tbody>
-      </table>
+              </td>
+            </tr>
+            <tr v-if="row.nearest || row.remark">
+              <td class="evidence" colspan="7">
+                <p v-if="row.nearest" class="muted">
+                  <button class="link" @click="tabs.openText(row.nearest)">
+                    {{ visible(fileName(row.nearest.file)) }}:{{ row.nearest.line }}
+                  </button>
+                  <span class="mono">{{ visible(row.nearest.name) }}</span>
+                </p>
+                <p v-if="row.remark" class="tone-warn">{{ visible(row.remark) }}</p>
+              </td>
+            </tr>
+          </tbody>
+        </table></PagedItems
+      >
     </div>
     <p v-else class="empty">
       A limit is proposed between the kernel's own error and that of the nearest mutant or rival.

@@ -6,6 +6,7 @@ import { lockOfCase, pinCounts, type PinMode, type PinsApi } from '../../../../c
 import { engine } from '../../bridge';
 import FindingList from '../../components/FindingList.vue';
 import JobStatus from '../../components/JobStatus.vue';
+import PagedItems from '../../components/PagedItems.vue';
 import { visible } from '../../format';
 import { showError } from '../../shell/dialogs';
 import { useDocumentStore } from '../../stores/documents';
@@ -75,46 +76,48 @@ const bytes = (count?: number): string => (count === undefined ? '' : countText(
     </div>
     <div v-if="report" class="body grow">
       <FindingList class="findings" :findings="report.findings" />
-      <table v-if="report.entries.length > 0" class="figures" aria-label="Entry points">
-        <thead>
-          <tr>
-            <th>Entry point</th>
-            <th>Workgroup</th>
-            <th title="Bytes of workgroup memory">Shared B</th>
-            <th title="Bytes of arrays in private and function memory">Private B</th>
-            <th>Bindings</th>
-            <th>Status</th>
-          </tr>
-        </thead>
-        <tbody v-for="{ name, pin, file, line, ...entry } in report.entries" :key="name">
-          <tr>
-            <td class="name" :title="visible(name)">
-              <button v-if="file" class="link" @click="tabs.openText({ file, line })">
-                {{ visible(fileName(name.split(' ')[0])) }}
-              </button>
-              <template v-else>{{ visible(fileName(name.split(' ')[0])) }}</template>
-              <span class="muted note">{{
-                visible([...name.split(' ').slice(1), ...(pin.features ?? [])].join(' '))
-              }}</span>
-            </td>
-            <td>{{ pin.workgroupSize?.join('×') }}</td>
-            <td>{{ bytes(pin.workgroupBytes) }}</td>
-            <td>{{ bytes(pin.privateArrayBytes) }}</td>
-            <td :title="pin.bindings?.map(visible).join('\n')">{{ pin.bindings?.length }}</td>
-            <td :class="entry.passes ? 'muted' : 'tone-fail'">{{ entry.status }}</td>
-          </tr>
-          <tr v-if="entry.changes.length + entry.beyondDefaults.length > 0">
-            <td class="remarks" colspan="6">
-              <p v-for="change in entry.changes" :key="change" class="mono">
-                {{ visible(change) }}
-              </p>
-              <p v-for="excess in entry.beyondDefaults" :key="excess" class="tone-warn">
-                Would not run in a stock browser: {{ visible(excess) }}.
-              </p>
-            </td>
-          </tr>
-        </tbody>
-      </table>
+      <PagedItems v-slot="{ page }" :items="report.entries">
+        <table v-if="page.length > 0" class="figures" aria-label="Entry points">
+          <thead>
+            <tr>
+              <th>Entry point</th>
+              <th>Workgroup</th>
+              <th title="Bytes of workgroup memory">Shared B</th>
+              <th title="Bytes of arrays in private and function memory">Private B</th>
+              <th>Bindings</th>
+              <th>Status</th>
+            </tr>
+          </thead>
+          <tbody v-for="{ name, pin, file, line, ...entry } in page" :key="name">
+            <tr>
+              <td class="name" :title="visible(name)">
+                <button v-if="file" class="link" @click="tabs.openText({ file, line })">
+                  {{ visible(fileName(name.split(' ')[0])) }}
+                </button>
+                <template v-else>{{ visible(fileName(name.split(' ')[0])) }}</template>
+                <span class="muted note">{{
+                  visible([...name.split(' ').slice(1), ...(pin.features ?? [])].join(' '))
+                }}</span>
+              </td>
+              <td>{{ pin.workgroupSize?.join('×') }}</td>
+              <td>{{ bytes(pin.workgroupBytes) }}</td>
+              <td>{{ bytes(pin.privateArrayBytes) }}</td>
+              <td :title="pin.bindings?.map(visible).join('\n')">{{ pin.bindings?.length }}</td>
+              <td :class="entry.passes ? 'muted' : 'tone-fail'">{{ entry.status }}</td>
+            </tr>
+            <tr v-if="entry.changes.length + entry.beyondDefaults.length > 0">
+              <td class="remarks" colspan="6">
+                <p v-for="change in entry.changes" :key="change" class="mono">
+                  {{ visible(change) }}
+                </p>
+                <p v-for="excess in entry.beyondDefaults" :key="excess" class="tone-warn">
+                  Would not run in a stock browser: {{ visible(excess) }}.
+                </p>
+              </td>
+            </tr>
+          </tbody>
+        </table></PagedItems
+      >
     </div>
   </div>
 </template>

@@ -4,10 +4,13 @@ import type { SweepPoint } from '../../../../core/protocol/sweep';
 import { conditionsText, pointCounts, pointText } from '../../../../core/protocol/sweep-summary';
 import FindingList from '../../components/FindingList.vue';
 import JobStatus from '../../components/JobStatus.vue';
+import PagedItems from '../../components/PagedItems.vue';
 import { visible } from '../../format';
 import { useSweepStore } from './store';
 import SweepForm from './SweepForm.vue';
 import SweepMap from './SweepMap.vue';
+
+const MAPPED_POINTS = 1024;
 
 const store = useSweepStore();
 
@@ -72,14 +75,20 @@ watch(
       Run the case at many sizes. Its references must follow its params: a kernel, a formula or a
       module.
     </p>
-    <SweepMap
+    <PagedItems
       v-if="points"
-      class="padded"
-      :class="{ stale: store.stale || store.running }"
-      :points="points"
-      :selected="store.point"
-      @open="store.open"
-    />
+      v-slot="{ page }"
+      :items="points"
+      :size="MAPPED_POINTS"
+      :current="store.point && points.indexOf(store.point)"
+    >
+      <SweepMap
+        class="padded"
+        :class="{ stale: store.stale || store.running }"
+        :points="page"
+        :selected="store.point"
+        @open="store.open"
+    /></PagedItems>
     <div v-if="store.point" class="padded inline opened">
       <p class="grow">
         The table shows {{ visible(pointText(store.point)) }}.

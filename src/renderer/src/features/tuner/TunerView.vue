@@ -9,6 +9,7 @@ import {
 import { countText } from '../../../../core/protocol/number-text';
 import CommandButton from '../../components/CommandButton.vue';
 import FindingList from '../../components/FindingList.vue';
+import PagedItems from '../../components/PagedItems.vue';
 import { visible } from '../../format';
 import { showError } from '../../shell/dialogs';
 import TimingSettings from '../timing/TimingSettings.vue';
@@ -57,13 +58,15 @@ const findings = computed(() => {
       </template>
       <FindingList :findings="findings" />
       <CandidateChart v-if="timed.length > 0" :candidates="timed" :result="tuner.result" />
-      <ul v-if="rejected.length > 0" aria-label="Candidates without a time">
-        <li v-for="({ settings, status, reason }, index) in rejected" :key="index">
-          <span class="tone-fail">✕ {{ status }}</span>
-          <span class="mono">{{ visible(settingsText(settings)) }}</span>
-          <span class="muted">{{ visible(reason ?? '') }}</span>
-        </li>
-      </ul>
+      <PagedItems v-slot="{ page }" :items="rejected">
+        <ul v-if="page.length > 0" aria-label="Candidates without a time">
+          <li v-for="({ settings, status, reason }, index) in page" :key="index">
+            <span class="tone-fail">✕ {{ status }}</span>
+            <span class="mono">{{ visible(settingsText(settings)) }}</span>
+            <span class="muted">{{ visible(reason ?? '') }}</span>
+          </li>
+        </ul></PagedItems
+      >
     </div>
     <p v-else class="empty">
       {{
