@@ -148,7 +148,7 @@ stages:${each(stageText)}\n`;
     await app.openFile(name);
   });
 
-const sweepScene = inApp('a sweep of 2,000 points', async (app) => {
+const sweepScene = inApp('a sweep', async (app) => {
   const { page } = app;
   writeFileSync(inScratch('add.wgsl'), KERNEL);
   const text = `version: 1
@@ -161,8 +161,7 @@ stages: [{ name: add, shader: add.wgsl, workgroups: [1], expect: { y: { ref: { f
   await app.command('Sweep Sizes');
   await page.getByRole('textbox', { name: 'Range of N' }).fill('1..2000');
   await page.keyboard.press('Enter');
-  await page.locator('[aria-label="Next page"]').click({ timeout: PATIENCE_MS });
-  await page.locator('[aria-label="Points"]').focus();
+  await page.locator('[aria-label="Points"]').focus({ timeout: PATIENCE_MS });
   await pressDown(page);
 });
 

@@ -23,6 +23,8 @@ export interface ParcelApi {
 
 /** The most values in a parcel, unless one item has more. */
 const PARCEL_VALUES = 20_000;
+/** A list with fewer stays where it is. */
+const LONG_LIST_VALUES = 3000;
 
 const fitsJson = (value: unknown): boolean =>
   typeof value === 'number'
@@ -56,7 +58,7 @@ export function intoParcels(answer: unknown): { head: unknown; parcels: Parcel[]
       items.push(lightenPart(index, list[index]));
       if (values - before.values >= PARCEL_VALUES) seal();
     }
-    if (own.length === 0) return items;
+    if (own.length === 0 && values - before.values < LONG_LIST_VALUES) return items;
     if (items.length > 0) seal();
     // A list must be whole before the lists within its items can be continued.
     parcels = parcels.slice(0, before.parcels).concat(own, parcels.slice(before.parcels));

@@ -1,4 +1,4 @@
-import { constants, getPriority, setPriority } from 'node:os';
+import { getPriority, setPriority } from 'node:os';
 import { finished } from 'node:stream/promises';
 import type { EngineEvents } from '../../../core/protocol/engine';
 import { createEngine } from '../../engine';
@@ -11,6 +11,8 @@ import { withParcels } from '../../rpc/parcels';
 import { EXIT_CODES, type CommandAction } from '../command';
 
 const PROGRESS_PAUSE_MS = 80;
+/** Half the usual share of a busy core. With much less, a build in the background would stall runs. */
+const WINDOW_NICENESS = 3;
 
 interface ServeFlags {
   mirror?: boolean;
@@ -19,7 +21,7 @@ interface ServeFlags {
 
 const serve: CommandAction<ServeFlags> = async (_, __, { mirror, window }) => {
   // A software adapter takes every core. The runner inherits this, so the window still gets its turn.
-  if (window) setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  if (window) setPriority(Math.max(getPriority(), WINDOW_NICENESS));
   let progressAtMs = -Infinity;
   const context: EngineContext = new EngineContext({
     progress(update) {

@@ -13,6 +13,9 @@ import { decorations } from './marks';
 import { modelOf, pathOf } from './models';
 import { EDITOR_OPTIONS, monaco } from './monaco';
 
+/** The model of such a text is made in one task, and shown in the next. */
+const LONG_TEXT_CHARACTERS = 50_000;
+
 const tabs = useTabStore();
 const layout = useLayoutStore();
 const documents = useDocumentStore();
@@ -34,7 +37,11 @@ function showText(editor: monaco.editor.IStandaloneCodeEditor, document: TextDoc
   if (hadFocus) editor.focus();
 }
 
-function followTabs(editor: monaco.editor.IStandaloneCodeEditor): void {
+async function followTabs(editor: monaco.editor.IStandaloneCodeEditor): Promise<void> {
+  if (tabs.document && tabs.document.text.length > LONG_TEXT_CHARACTERS) {
+    modelOf(tabs.document);
+    await ownTask();
+  }
   const { document } = tabs;
   if (!document) return;
   showText(editor, document);
@@ -71,7 +78,7 @@ onMounted(async () => {
   await ownTask();
   mainEditor.value = editor;
   watch([() => tabs.document, () => tabs.destination], () => followTabs(editor), { flush: 'post' });
-  followTabs(editor);
+  void followTabs(editor);
 
   editor.onMouseDown(({ target }) => {
     if (target.type !== monaco.editor.MouseTargetType.GUTTER_GLYPH_MARGIN) return;

@@ -60,9 +60,10 @@ function decorationsOf(model: Model, mark: Decoration): monaco.editor.IModelDelt
     glyphMarginClassName: mark.glyphClass,
     glyphMarginHoverMessage: mark.hover === undefined ? null : asPlainText(mark.hover),
   };
+  const marksText = [mark.lineClass, mark.textClass, mark.after].some((part) => part !== undefined);
   // A gutter mark over the whole line would be repeated wherever the line wraps.
   return [
-    { range, options: onText },
+    ...(marksText ? [{ range, options: onText }] : []),
     { range: range.collapseToStart(), options: inGutter },
   ];
 }

@@ -4,13 +4,10 @@ import type { SweepPoint } from '../../../../core/protocol/sweep';
 import { conditionsText, pointCounts, pointText } from '../../../../core/protocol/sweep-summary';
 import FindingList from '../../components/FindingList.vue';
 import JobStatus from '../../components/JobStatus.vue';
-import PagedItems from '../../components/PagedItems.vue';
 import { visible } from '../../format';
 import { useSweepStore } from './store';
 import SweepForm from './SweepForm.vue';
 import SweepMap from './SweepMap.vue';
-
-const MAPPED_POINTS = 1024;
 
 const store = useSweepStore();
 
@@ -75,20 +72,14 @@ watch(
       Run the case at many sizes. Its references must follow its params: a kernel, a formula or a
       module.
     </p>
-    <PagedItems
+    <SweepMap
       v-if="points"
-      v-slot="{ page }"
-      :items="points"
-      :size="MAPPED_POINTS"
-      :current="store.point && points.indexOf(store.point)"
-    >
-      <SweepMap
-        class="padded"
-        :class="{ stale: store.stale || store.running }"
-        :points="page"
-        :selected="store.point"
-        @open="store.open"
-    /></PagedItems>
+      class="padded"
+      :class="{ stale: store.stale || store.running }"
+      :points="points"
+      :selected="store.point"
+      @open="store.open"
+    />
     <div v-if="store.point" class="padded inline opened">
       <p class="grow">
         The table shows {{ visible(pointText(store.point)) }}.
