@@ -30,21 +30,21 @@ function backOut(): void {
     @keydown.esc="backOut"
   >
     <RowStatement v-if="table.source.result" />
-    <TabsRoot
-      v-if="front"
-      class="stack grow"
-      :model-value="front.id"
-      @update:model-value="layout.detailTab = $event"
-    >
-      <TabsList v-show="panels.length > 1" class="tabs" aria-label="Detail">
-        <TabsTrigger v-for="{ id, title, badge } in panels" :key="id" :value="id">
-          {{ title }} <span v-if="badge?.()" class="badge">{{ badge() }}</span>
-        </TabsTrigger>
-      </TabsList>
-      <TabsContent :key="front.id" :value="front.id" class="panel stack grow">
-        <OwnTask><component :is="front.component" /></OwnTask>
-      </TabsContent>
-    </TabsRoot>
+    <OwnTask v-if="front"
+      ><TabsRoot
+        class="stack grow"
+        :model-value="front.id"
+        @update:model-value="layout.detailTab = $event"
+      >
+        <TabsList v-show="panels.length > 1" class="tabs" aria-label="Detail">
+          <TabsTrigger v-for="{ id, title, badge } in panels" :key="id" :value="id">
+            {{ title }} <span v-if="badge?.()" class="badge">{{ badge() }}</span>
+          </TabsTrigger>
+        </TabsList>
+        <TabsContent :key="front.id" :value="front.id" class="panel stack grow">
+          <component :is="front.component" />
+        </TabsContent> </TabsRoot
+    ></OwnTask>
   </section>
 </template>
 
