@@ -56,8 +56,8 @@ const GROUPS = {
     ...[cardSum(4096, 640), cardSum(7168, 1024)],
   ].map((row) => ({ ...row, alsoDirty: true })),
   forms: [{ FORM: 'residual' }, { FORM: 'swiglu' }, { E5M2: 1 }].flatMap(headlines),
-  shapes: [LARGE, [11008, 4096], [4096, 11008], [4096, 4096], [4099, 4128]].flatMap((shape) =>
-    [1, 2, 4, 8, 16, 32, 128].map((batch) => fp8(TUNED, shape, batch)),
+  shapes: [LARGE, [11008, 4096], [4096, 11008], [4096, 4096], [4099, 4128], [5120, 13824]].flatMap(
+    (shape) => [1, 2, 4, 8, 16, 32, 128].map((batch) => fp8(TUNED, shape, batch)),
   ),
 };
 
