@@ -313,3 +313,8 @@ test('an aborted comparison rejects', async () => {
     'stop',
   );
 });
+
+test('an error just over its limit is shown with the digits that say so', async () => {
+  const { reason } = await check([1.00002002, 1.00002002], [1, 1], { dtype: 'f64' });
+  expect(reason).toBe('Relative L1 is 2.002000e-5, over the limit of 2e-5.');
+});

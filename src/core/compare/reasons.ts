@@ -25,11 +25,16 @@ export function relativeForSums(measurement: Measurement): number {
 
 const placeOf = ({ shape }: Measurement, flat: number): string => indexText(unravel(flat, shape));
 
+/** With more digits where three would not show that the error is the larger. */
+function over(error: number, limit: number): string {
+  const isHidden = error > limit && Number(figureText(error)) <= limit;
+  const figure = isHidden ? error.toExponential(6) : figureText(error);
+  return `${figure}, over the limit of ${limitText(limit)}`;
+}
+
 function sumsReason(measurement: Measurement): string | undefined {
   const { job, totals, margins, shape } = measurement;
   const { relative } = job.rules;
-  const over = (error: number, limit: number): string =>
-    `${figureText(error)}, over the limit of ${limitText(limit)}`;
   const overall = ratio(totals.sum.excess, totals.sum.weight);
   if (Number.isNaN(overall)) return 'The values differ, and are too large to be summed.';
   if (overall > relative) return `Relative L1 is ${over(overall, relative)}.`;
@@ -81,7 +86,7 @@ export async function failureReason(measurement: Measurement): Promise<string | 
   const nmse = nmseOf(measurement);
   const differs = totals.largestError.error > 0;
   if (rules.nmse !== null && differs && !(nmse <= rules.nmse && rules.nmse > 0)) {
-    return `NMSE is ${figureText(nmse)}, over the limit of ${limitText(rules.nmse)}.`;
+    return `NMSE is ${over(nmse, rules.nmse)}.`;
   }
   if (!rules.sameBits) return undefined;
   const changed = await changedEncodings(measurement);
