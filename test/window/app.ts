@@ -234,7 +234,10 @@ export const test = base.extend<{
     });
     if (info.status !== info.expectedStatus) {
       // A question about quitting would hold up the close.
-      await apps.at(-1)?.answerDialogs({ confirm: true }).catch(() => undefined);
+      await apps
+        .at(-1)
+        ?.answerDialogs({ confirm: true })
+        .catch(() => undefined);
       await apps
         .at(-1)
         ?.page.screenshot({ path: info.outputPath('failure.png'), timeout: 5000 })

@@ -43,7 +43,10 @@ function savedLayout(reference: string): string | undefined {
 }
 
 /** Without flags, a single dump is read by the layout that lies beside it, as in the window. */
-export function openOptions({ raw, shape, offset, layout: given }: RawFlags, single?: string): OpenOptions {
+export function openOptions(
+  { raw, shape, offset, layout: given }: RawFlags,
+  single?: string,
+): OpenOptions {
   const layout = given ?? (single && savedLayout(single));
   if (raw !== undefined) return { raw: parseRawFormat(dtypeFlag('--raw', raw), shape, offset) };
   if (shape === undefined && offset === undefined) return { layout: layout && resolve(layout) };

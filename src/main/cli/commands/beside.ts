@@ -27,7 +27,8 @@ async function findStage(engine: RunApi, request: RunRequest, flags: BesideFlags
   // The comparison finds this run of A in the engine's cache.
   const { outline, result } = await engine.run({ ...request, sanitize: false });
   const stages = outline.stages.filter(({ kernels }) => kernels.length > 0);
-  if (stages.length === 0 && result.verdict === 'error') throw new KernelscopeError(...result.findings);
+  if (stages.length === 0 && result.verdict === 'error')
+    throw new KernelscopeError(...result.findings);
   const names = [...new Set(stages.map(({ name }) => name))];
   const name = flags.stage ?? (names.length === 1 ? names[0] : undefined);
   const outlines = stages.find((stage) => stage.name === name)?.kernels;
@@ -61,7 +62,10 @@ const beside: CommandAction<BesideFlags> = async (context, operands, flags) => {
   if (head === (kernel !== undefined))
     throw new InputError({ problem: 'Side B is either a WGSL file or --head' });
   const request = { ...caseRequest(operands[0], flags), sanitize: flags.sanitize };
-  const engine = await engineFor(context, flags, () => ({ ...runApi(context), ...besideApi(context) }));
+  const engine = await engineFor(context, flags, () => ({
+    ...runApi(context),
+    ...besideApi(context),
+  }));
   const { stage, files } = await findStage(engine, request, flags);
   const keys = readLaunchKeys({ entry, defines, overrides, bind, workgroups });
   const side: SideB = { stage, through, pass, ...keys, shader: resolve(kernel ?? '') };

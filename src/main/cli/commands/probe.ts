@@ -35,7 +35,10 @@ interface ProbeFlags extends CaseFlags, Target {
 }
 
 const probing = (context: EngineContext) => ({
-...runApi(context), ...detailApi(context), ...probeApi(context, Runners) });
+  ...runApi(context),
+  ...detailApi(context),
+  ...probeApi(context, Runners),
+});
 
 /** The request for the worst element of the first row that fails, and what that element holds. */
 async function atFirstFailure(

@@ -32,7 +32,7 @@ export function withRouting(context: EngineContext, local: Engine): Engine {
       name,
       (...args) => {
         // The repository is here, wherever the case runs.
-const host = name === 'committedKernel' ? undefined : hostOf(args);
+        const host = name === 'committedKernel' ? undefined : hostOf(args);
         return host === undefined ? method(...args) : callRemote(host, name, args);
       },
     ],
