@@ -150,3 +150,14 @@ test.each([
   const { status, json } = await remotely(['run', writeCase(doubling(), DOUBLE)], host);
   expect([status, json.findings[0].message]).toEqual([2, expect.stringMatching(message)]);
 });
+
+test('a call does not inherit the failure of an earlier attempt to connect', async () => {
+  const once = join(folderWith({}), 'once');
+  vi.stubEnv('KERNELSCOPE_REMOTE_COMMAND', `mkdir "${once}" && exit 127; kernelscope`);
+  onTestFinished(() => vi.stubEnv('KERNELSCOPE_REMOTE_COMMAND', undefined));
+  const engine = windowEngine();
+  const request = { case: writeCase(doubling(), DOUBLE), adapter };
+  const [first, second] = await Promise.allSettled([engine.run(request), engine.run(request)]);
+  expect(first.reason.message).toContain('exit code 127');
+  expect(second.value.result.verdict).toBe('pass');
+});

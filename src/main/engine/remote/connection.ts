@@ -33,6 +33,8 @@ function sshCommand(host: string): ChildCommand {
 /** One `ssh` to an engine. Paths of this machine become paths of its mirror, and back. */
 export class Connection {
   readonly child: Child<MirrorApi>;
+  /** Settles once the link is open or has failed to open. */
+  readonly attempt: Promise<unknown>;
   readonly #uploads: Uploads;
   readonly #names: Promise<LocalNames>;
   #queue: Promise<unknown> = Promise.resolve();
@@ -45,6 +47,7 @@ export class Connection {
     this.child = new Child<MirrorApi>(`The link to ${host}`, sshCommand(host), context.events);
     this.#uploads = new Uploads(context, this.child.remote, host);
     this.#names = this.#open();
+    this.attempt = this.#names.catch(() => undefined);
   }
 
   async call(method: string, args: unknown[]): Promise<unknown> {

@@ -14,6 +14,9 @@ export class Remotes implements Service {
   }
 
   async call(host: string, method: string, args: unknown[]): Promise<unknown> {
+    // An attempt to connect that began before this call may fail for a cause that is mended by now.
+    const earlier = this.#connections.get(host);
+    if (earlier) await earlier.attempt;
     const known = this.#connections.get(host);
     const connection = known?.child.alive ? known : new Connection(this.context, host);
     this.#connections.set(host, connection);
