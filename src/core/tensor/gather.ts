@@ -5,7 +5,7 @@ import { contiguousStrides, type Tensor } from './tensor';
 
 /** Reading across a gap of this size costs about as much as one more read. */
 const CHEAP_GAP_BYTES = 4096;
-const SCRATCH_BYTES = 512 * 1024;
+const SCRATCH_BYTES = 1024 * 1024;
 
 /** Cuts a C-order range of cells into boxes: two for each axis at most. */
 function* boxesOf(axes: Axis[], from: number, start: number, end: number): Generator<Box> {
