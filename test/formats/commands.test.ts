@@ -66,3 +66,15 @@ test('a convert that fails leaves every file as it was', async () => {
   expect(readdirSync(root)).toEqual(['in.npy', 'out.npy']);
   expect(readFileSync(out, 'utf8')).toBe('kept');
 });
+
+test('the layout beside a dump is found where the path holds a #', async () => {
+  const root = folderWith({
+    'a#1.bin': new Uint8Array(16),
+    'a#1.layout.yaml': 'version: 1\ntensors: { x: { dtype: f32, shape: [4] } }',
+    'a.layout.yaml': 'version: 1\ntensors: { x: { dtype: u8, shape: [16] } }',
+  });
+  for (const operand of ['a#1.bin', 'a#1.bin#x']) {
+    const { json } = await call(info, [join(root, operand)]);
+    expect(json.tensors).toMatchObject([{ name: 'x', dtype: 'f32', shape: [4] }]);
+  }
+});

@@ -37,17 +37,17 @@ export function dtypeFlag(flag: string, text: string): Dtype {
   });
 }
 
-function savedLayout(reference: string): string | undefined {
-  const [file] = reference.split('#');
-  return [layoutBeside(file)].find((path) => existsSync(path));
+function savedLayout(file: string): string | undefined {
+  const path = layoutBeside(file);
+  return existsSync(path) ? path : undefined;
 }
 
 /** Without flags, a single dump is read by the layout that lies beside it, as in the window. */
 export function openOptions(
   { raw, shape, offset, layout: given }: RawFlags,
-  single?: string,
+  singleFile?: string,
 ): OpenOptions {
-  const layout = given ?? (single && savedLayout(single));
+  const layout = given ?? (singleFile && savedLayout(singleFile));
   if (raw !== undefined) return { raw: parseRawFormat(dtypeFlag('--raw', raw), shape, offset) };
   if (shape === undefined && offset === undefined) return { layout: layout && resolve(layout) };
   throw new InputError({ problem: '--shape and --offset need --raw DTYPE' });

@@ -20,7 +20,8 @@ const convert: CommandAction<RawFlags & { dtype?: string }> = async (
   // This also keeps swapped operands from destroying a capture of another format.
   if (!/\.npy$/i.test(file)) throw new InputError({ file, problem: 'the output must end in .npy' });
   const files = context.service(Files);
-  const { tensor: stored } = await files.tensor(reference, openOptions(flags, reference));
+  const options = openOptions(flags, splitReference(reference).path);
+  const { tensor: stored } = await files.tensor(reference, options);
   if (existsSync(file)) {
     const { realPath } = await files.source(file);
     const origin = stored.source.region?.path ?? resolve(splitReference(reference).path);

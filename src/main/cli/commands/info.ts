@@ -2,6 +2,7 @@ import { unravel } from '../../../core/compare/shapes';
 import type { TensorFacts } from '../../../core/protocol/listing';
 import { countOf, countText, figureText, indexText } from '../../../core/protocol/number-text';
 import { absoluteReference } from '../../engine/absolute-reference';
+import { splitReference } from '../../engine/files';
 import { listingApi } from '../../engine/listing';
 import { EXIT_CODES, type CommandAction } from '../command';
 import { displayPath } from '../findings-text';
@@ -41,7 +42,8 @@ type InfoFlags = RawFlags & RemoteFlags & { stats?: boolean };
 
 const info: CommandAction<InfoFlags> = async (context, [given], flags) => {
   const reference = absoluteReference(given);
-  const request = { reference, stats: flags.stats, ...openOptions(flags, reference) };
+  const options = openOptions(flags, splitReference(reference).path);
+  const request = { reference, stats: flags.stats, ...options };
   const listing = await (await engineFor(context, flags, listingApi)).listTensors(request);
   const { file, format, order, tensors, notes } = listing;
   const inOrder = tensors.length > 1 ? `, in ${order} order` : '';
