@@ -3,11 +3,11 @@ import { diagnose } from '../../src/core/diagnose';
 import { limitsAsFlags } from '../../src/core/protocol/limits-text';
 import { pairOf } from '../compare/tensors';
 
-export async function diagnosePair(pair, budget = 1 << 20, stage?) {
+export async function diagnosePair(pair, budget = 1 << 20, more = {}) {
   const assessment = await assess(pair);
   if (assessment.comparison.verdict !== 'fail') throw new Error('The row does not fail.');
   const cached = (other) => (other === pair ? Promise.resolve(assessment) : assess(other));
-  return diagnose({ pair, assess: cached, spell: limitsAsFlags, budget, stage });
+  return diagnose({ pair, assess: cached, spell: limitsAsFlags, budget, ...more });
 }
 
 /** The findings on a failing pair of value lists. */

@@ -411,9 +411,7 @@ test('runs that differ are told with where they do, and luck is no region', asyn
   };
   expect(
     await diagnosePair(pair, undefined, {
-      ...stage,
-      launch: { dispatches: [] },
-      rerun: stage.before,
+      stage: { ...stage, launch: { dispatches: [] }, rerun: stage.before },
     }),
   ).toMatchObject([
     { kind: 'nondeterministic', message: expect.stringMatching(/16 values.*lane 63 of each 64/) },

@@ -22,6 +22,8 @@ export interface CompareOptions {
   workers?: (job: Job) => TileWorkers;
   /** Told of each stretch of elements that the first pass has done. */
   onProgress?: (elements: number) => void;
+  /** Leaves the mismatches uncounted where the sum over the tensor already fails. */
+  stopsAtFailure?: boolean;
 }
 
 /** The figures behind a verdict. */
@@ -126,10 +128,11 @@ async function measureJob(
     (await holdsDistributions(job, lineLength(shape), totals, margins));
   const mismatches = noMismatches();
   const doubtful: KeptScales[] = [];
+  const needsOutliers = (job.rules.scoped && !options.stopsAtFailure) || passesInSum(job, totals);
   for (const summary of margins.tiles) {
     const isDoubtful = isDistribution ? summary.needsScale : summary.needsColumns;
     const isJudged = hasElementRule && isDoubtful;
-    if (isJudged && (job.rules.scoped || defaultsUndecided(job, totals))) {
+    if (isJudged && needsOutliers) {
       doubtful.push(margins.scales(summary.tile, isDistribution));
     }
     if (!(isJudged && job.rules.scoped)) addMismatches(mismatches, summary.mismatches);
@@ -142,7 +145,7 @@ async function measureJob(
   return { job, shape, totals, margins, mismatches, isDistribution, neededRelative };
 }
 
-const defaultsUndecided = ({ rules }: Job, { sum }: Totals): boolean =>
+const passesInSum = ({ rules }: Job, { sum }: Totals): boolean =>
   sum.excess <= rules.relative * sum.weight;
 
 /** Undefined where the shapes do not fit. Other `rules` judge a copy that is held in wider types. */

@@ -1,6 +1,7 @@
 import type { Numbers } from './numbers';
 import { axisNouns } from './regions/text';
 import type { Sample } from './sample';
+import { copyOf, scratch } from './scratch';
 import { test, testBest, type Support, type TestOptions } from './trial';
 
 const BLOCKS = [1024, 512, 256, 128, 64, 32, 16, 8];
@@ -77,7 +78,7 @@ function groupingsOf(numbers: Numbers, model: Model, sizes: number[]): Grouping[
 }
 
 function groupIds({ flat, length }: Sample, { block }: Grouping, line: number): Uint32Array {
-  const ids = new Uint32Array(length);
+  const ids = scratch(Uint32Array, length);
   for (let at = 0, id = -1, current = -1; at < length; at++) {
     const column = flat[at] - Math.floor(flat[at] / line) * line;
     const start = block && flat[at] - column + Math.floor(column / block) * block;
@@ -93,7 +94,7 @@ function undone(
   model: Model,
   amountOf: (at: number) => number,
 ): Float64Array {
-  const values = got.slice();
+  const values = copyOf(got);
   for (let at = 0; at < values.length; at++) {
     const value = isLive[at] > 0 ? model.undo(got[at], amountOf(at)) : NaN;
     if (Number.isFinite(value)) values[at] = value;
@@ -104,8 +105,10 @@ function undone(
 /** Least squares in each group. Undefined where the groups are too small to say anything. */
 function fitGroups(sample: Sample, ids: Uint32Array, model: Model) {
   const { got, ref, isLive, length } = sample;
-  const groups = ids.reduce((most, id) => Math.max(most, id), 0) + 1;
-  const [amounts, weights] = [new Float64Array(groups), new Float64Array(groups)];
+  let groups = 1;
+  for (let at = 0; at < length; at++) groups = Math.max(groups, ids[at] + 1);
+  const amounts = scratch(Float64Array, groups);
+  const weights = scratch(Float64Array, groups);
   let live = 0;
   for (let at = 0; at < length; at++) {
     if (isLive[at] === 0) continue;
@@ -143,13 +146,19 @@ export function fitAll(
   numbers: Numbers,
   model: Model,
 ): { amount: number; error: number } | undefined {
-  const amounts = new Float64Array(
-    numbers.probes.map(({ got, ref }) => amountAt(model, got, ref)).filter(Number.isFinite),
-  ).sort();
+  const finite = numbers.probes
+    .map(({ got, ref }) => amountAt(model, got, ref))
+    .filter(Number.isFinite);
+  const amounts = scratch(Float64Array, finite.length);
+  amounts.set(finite);
+  amounts.sort();
   const median = amounts[amounts.length >> 1];
   if (!numbers.isPromising(({ ref }) => model.apply(ref, median))) return undefined;
   const { got, ref, isLive, length } = numbers.glance;
-  let [sum, weight, squares, count] = [0, 0, 0, 0];
+  let sum = 0;
+  let weight = 0;
+  let squares = 0;
+  let count = 0;
   for (let at = 0; at < length; at++) {
     const left = Math.abs(got[at] - model.apply(ref[at], median));
     if (isLive[at] === 0 || !(left <= Math.abs(got[at] - ref[at]) / 2)) continue;

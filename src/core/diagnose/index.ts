@@ -16,11 +16,12 @@ import { STANDING, type Cause, type Detector, type Subject } from './subject';
 
 const MAX_CAUSES = 3;
 
+/** What a run shows directly comes before the corrections, and what they may mend comes after. */
+const FIRST: readonly Detector[] = [unwritten, readsOutput, nondeterministic];
+const LAST: readonly Detector[] = [nonFinite, subgroupSize];
+
 /** In the order that they run: of two corrections that both fit, the earlier is the simpler. */
-const DETECTORS: readonly Detector[] = [
-  unwritten,
-  readsOutput,
-  nondeterministic,
+const CORRECTIONS: readonly Detector[] = [
   scaled,
   transposed,
   permuted,
@@ -28,33 +29,49 @@ const DETECTORS: readonly Detector[] = [
   offset,
   region,
   precision,
-  nonFinite,
-  subgroupSize,
 ];
+
+/** A cause that explains the whole row leaves nothing for a weaker one to add. */
+function weakestOf(found: readonly Cause[]): number {
+  const has = (wanted: number): boolean => found.some(({ standing }) => standing === wanted);
+  if (has(STANDING.proven)) return STANDING.suspected;
+  return has(STANDING.confined) ? STANDING.confined : STANDING.partial;
+}
 
 /** The causes of one failing row that stand up to a test, best first. */
 export async function diagnose(subject: Subject): Promise<Finding[]> {
-  const measurement = subject.pair && (await subject.assess(subject.pair)).measurement;
+  const { pair, precedents, signal } = subject;
+  const measurement = pair && (await subject.assess(pair)).measurement;
   const numbers = measurement && (await Numbers.of(measurement, subject));
   const found: Cause[] = [];
   const evidence = { ...subject, numbers, found };
-  for (const detect of DETECTORS) {
-    subject.signal?.throwIfAborted();
-    const cause = await detect(evidence);
-    if (cause) found.push(cause);
+
+  async function run(detectors: readonly Detector[]): Promise<[Cause, Detector][]> {
+    const added: [Cause, Detector][] = [];
+    for (const detect of detectors) {
+      signal?.throwIfAborted();
+      const cause = await detect(evidence);
+      if (!cause) continue;
+      found.push(cause);
+      added.push([cause, detect]);
+    }
+    return added.filter(([{ standing }]) => standing <= weakestOf(found));
   }
-  // A cause that explains the whole row leaves nothing for a weaker one to add.
-  const has = (wanted: number): boolean => found.some(({ standing }) => standing === wanted);
-  const weakest = has(STANDING.proven)
-    ? STANDING.suspected
-    : has(STANDING.confined)
-      ? STANDING.confined
-      : STANDING.partial;
+
+  await run(FIRST);
+  const repeated = numbers && (await precedents?.causesOf(numbers, evidence));
+  if (repeated) {
+    found.push(...repeated);
+  } else {
+    const corrections = await run(CORRECTIONS);
+    if (numbers) precedents?.add(numbers, corrections);
+  }
+  await run(LAST);
   return found
-    .filter(({ standing }) => standing <= weakest)
+    .filter(({ standing }) => standing <= weakestOf(found))
     .sort((a, b) => a.standing - b.standing || (a.breadth ?? 0) - (b.breadth ?? 0))
     .slice(0, MAX_CAUSES)
-    .map(({ standing, breadth, mendsNonFinite, ...finding }) => ({
+    .map(({ standing, breadth, mendsNonFinite, isLastResort, retest, ...finding }) => ({
       ...finding,
       regions: finding.regions ?? numbers?.wrongRows(),
     }));

@@ -6,7 +6,16 @@ import { blocksOfRange } from '../compare/tiles';
 import { ELEMENT_STATE } from '../protocol/detail';
 import { readValues } from '../tensor/read';
 import type { Tensor } from '../tensor/tensor';
+import { copyOf, scratch } from './scratch';
 import type { Windows } from './windows';
+
+function placesIn({ ranges, pitch }: Windows): Float64Array {
+  const flat = scratch(Float64Array, ranges.length * pitch);
+  for (const [index, { start }] of ranges.entries()) {
+    for (let at = 0; at < pitch; at++) flat[index * pitch + at] = start + at;
+  }
+  return flat;
+}
 
 /** Stretches of a row, held in memory side by side. The arrays share their indices. */
 export class Sample {
@@ -27,12 +36,12 @@ export class Sample {
 
   private constructor(readonly windows: Windows) {
     const length = (this.length = windows.ranges.length * windows.pitch);
-    this.flat = new Float64Array(length);
-    this.got = new Float64Array(length).fill(NaN);
-    this.ref = new Float64Array(length).fill(NaN);
-    this.marks = new Uint8Array(length).fill(MARK.ignored);
-    this.states = new Uint8Array(length);
-    this.isLive = new Uint8Array(length);
+    this.flat = placesIn(windows);
+    this.got = scratch(Float64Array, length).fill(NaN);
+    this.ref = scratch(Float64Array, length).fill(NaN);
+    this.marks = scratch(Uint8Array, length).fill(MARK.ignored);
+    this.states = scratch(Uint8Array, length);
+    this.isLive = scratch(Uint8Array, length);
   }
 
   static async of(
@@ -42,33 +51,37 @@ export class Sample {
   ): Promise<Sample> {
     const { job, mismatches, totals } = measurement;
     const sample = new Sample(windows);
-    const { ranges, pitch } = windows;
-    const blocks = ranges.flatMap(({ start, count }) =>
+    const blocks = windows.ranges.flatMap(({ start, count }) =>
       blocksOfRange(job.whole, start, start + count),
     );
-    for (const [index, { start }] of ranges.entries()) {
-      for (let at = 0; at < pitch; at++) sample.flat[index * pitch + at] = start + at;
-    }
     for await (const chunk of judgedChunks(measurement, blocks, signal)) sample.#add(chunk);
     if (job.pair.magnitude) sample.magnitude = await sample.valuesOf(job.pair.magnitude);
     const { nonFinite, unwritten, readsOutput, missingNan } = totals.sum;
     const hasOutliers = mismatches.count > nonFinite + unwritten + readsOutput + missingNan;
     sample.wrong = hasOutliers
-      ? sample.where((at) => sample.isLive[at] > 0 && sample.states[at] === ELEMENT_STATE.mismatch)
+      ? sample.#mismatches()
       : sample.#aboveTheirShare(job.rules.relative, job.rules.step);
     return sample;
   }
 
   where(test: (at: number) => boolean): Uint32Array<ArrayBuffer> {
-    const places = new Uint32Array(this.length);
+    const places = scratch(Uint32Array, this.length);
     let count = 0;
     for (let at = 0; at < this.length; at++) if (test(at)) places[count++] = at;
-    return places.slice(0, count);
+    return places.subarray(0, count);
+  }
+
+  /** The reference, with the output's value wherever the error is excused. */
+  forgiving(isExcused: (got: number, ref: number) => boolean): Float64Array {
+    const { got } = this;
+    const ref = copyOf(this.ref);
+    for (let at = 0; at < ref.length; at++) if (isExcused(got[at], ref[at])) ref[at] = got[at];
+    return ref;
   }
 
   /** The same stretches of another tensor of the row's size. */
   async valuesOf(tensor: Tensor): Promise<Float64Array> {
-    const values = new Float64Array(this.length).fill(NaN);
+    const values = scratch(Float64Array, this.length).fill(NaN);
     for (const [index, { start, count }] of this.windows.ranges.entries()) {
       await readValues(tensor, start, count, values.subarray(index * this.windows.pitch));
     }
@@ -81,17 +94,26 @@ export class Sample {
     const index = ranges.findLastIndex(({ start }) => start <= chunk.flatIndex(0));
     for (let from = 0; from < lines * columns; from += columns) {
       const to = index * pitch + chunk.flatIndex(from) - ranges[index].start;
-      for (let column = 0; column < columns; column++) {
-        const source = from + column;
-        const at = to + column;
-        const mark = (this.marks[at] = chunk.marks[source]);
-        this.states[at] = chunk.states[source];
-        if (mark !== MARK.ignored) this.ref[at] = chunk.ref[source];
-        if (mark !== MARK.compared) continue;
-        this.got[at] = chunk.got[source];
-        this.isLive[at] = chunk.weights[source] === INERT ? 0 : 1;
-      }
+      this.#addRun(chunk, from, to, columns);
     }
+  }
+
+  #addRun(chunk: Chunk, from: number, to: number, count: number): void {
+    const { got, ref, isLive } = this;
+    const { marks, weights } = chunk;
+    for (const side of ['got', 'ref', 'marks', 'states'] as const)
+      this[side].set(chunk[side].subarray(from, from + count), to);
+    for (let at = 0; at < count; at++) {
+      const mark = marks[from + at];
+      if (mark === MARK.ignored) ref[to + at] = NaN;
+      if (mark !== MARK.compared) got[to + at] = NaN;
+      else if (weights[from + at] !== INERT) isLive[to + at] = 1;
+    }
+  }
+
+  #mismatches(): Uint32Array<ArrayBuffer> {
+    const { isLive, states } = this;
+    return this.where((at) => isLive[at] > 0 && states[at] === ELEMENT_STATE.mismatch);
   }
 
   /** Where only a sum fails, no element is over its limit, but some must be over their part of it. */

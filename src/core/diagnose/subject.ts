@@ -5,6 +5,7 @@ import type { Limits } from '../protocol/limits';
 import type { CauseKind, Finding } from '../protocol/result';
 import type { Tensor } from '../tensor/tensor';
 import type { Shader } from '../wgsl/shader';
+import type { Allowance } from './budget';
 import type { Numbers } from './numbers';
 
 /** A tensor that a stage reads, as it found it. */
@@ -41,14 +42,12 @@ export interface StageFacts {
 }
 
 /** One failing row. */
-export interface Subject {
+export interface Subject extends Allowance {
   /** Unset for a row that checks no likeness of two tensors, such as a condition. */
   pair?: Pair;
   assess: (pair: Pair) => Promise<Assessment>;
   /** Limits as the user would type them. */
   spell(limits: Limits): string;
-  /** The most elements that one test may look at. */
-  budget: number;
   stage?: StageFacts;
   signal?: AbortSignal;
 }
@@ -73,6 +72,10 @@ export interface Cause extends Pick<Finding, 'message' | 'regions' | 'file' | 'l
   breadth?: number;
   /** The correction also turns every NaN and infinity into the right value. */
   mendsNonFinite?: boolean;
+  /** It is named only after a search has found nothing else. */
+  isLastResort?: boolean;
+  /** Tests this very hypothesis on another row of the same shape, without a search. */
+  retest?: Detector;
 }
 
 export interface Evidence extends Subject {

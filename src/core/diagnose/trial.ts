@@ -1,9 +1,10 @@
 import { measure, type Measurement } from '../compare/measure';
 import { MARK } from '../compare/pair';
 import { failureReason } from '../compare/reasons';
-import { resolveRules } from '../compare/rules';
+import { resolveRules, type Rules } from '../compare/rules';
 import { fitsF32 } from '../compare/simd';
 import { ratio } from '../compare/totals';
+import type { Values } from '../dtypes';
 import { bytesOf } from '../dtypes/typed-view';
 import type { Limits } from '../protocol/limits';
 import { countOf, countText, percentText } from '../protocol/number-text';
@@ -11,6 +12,7 @@ import { memoryTensor } from '../tensor/tensor';
 import type { Numbers } from './numbers';
 import type { Move } from './reference';
 import type { Sample } from './sample';
+import { copyOf, scratch } from './scratch';
 import { STANDING, type Cause } from './subject';
 
 /** The sides of a sample with a fault undone. An element that is NaN on either is left out. */
@@ -29,7 +31,8 @@ const MAX_ERROR_LEFT = 0.25;
 
 interface Outcome {
   passes: boolean;
-  mismatches: number;
+  /** Takes a pass of its own, which few callers need. */
+  mismatches(): Promise<number>;
   relL1: number;
   /** The elements that took part. */
   tried: number;
@@ -37,30 +40,41 @@ interface Outcome {
   nonFinite: number;
 }
 
-/** Gives a corrected sample to the comparator, under the row's own rules unless `limits` are set. */
-export async function judge(
-  { measurement, subject }: Numbers,
-  sample: Sample,
-  { got = sample.got, ref = sample.ref }: Corrected,
-  limits?: Limits,
-): Promise<Outcome> {
-  const { pair } = measurement.job;
-  const rules = resolveRules(pair.got.dtype, pair.ref.dtype, limits ?? pair.limits);
-  const dtype = fitsF32(pair.got.dtype) && fitsF32(pair.ref.dtype) ? 'f32' : 'f64';
-  const Values = dtype === 'f32' ? Float32Array : Float64Array;
-  const [gotCopy, refCopy] = [new Values(sample.length), new Values(sample.length)];
-  let [tried, nonFinite] = [0, 0];
-  // What is left out stays 0 on both sides, which enters no sum.
-  for (let at = 0; at < sample.length; at++) {
+/** What is left out stays 0 on both sides, which enters no sum. */
+function finiteSides(sample: Sample, corrected: Corrected, dtype: 'f32' | 'f64', rules: Rules) {
+  const { got = sample.got, ref = sample.ref } = corrected;
+  const { marks, length } = sample;
+  const Type = dtype === 'f32' ? Float32Array : Float64Array;
+  const gotCopy = scratch<Values>(Type, length);
+  const refCopy = scratch<Values>(Type, length);
+  let tried = 0;
+  let nonFinite = 0;
+  for (let at = 0; at < length; at++) {
     if (Number.isFinite(got[at]) && Number.isFinite(ref[at])) {
       gotCopy[at] = got[at];
       refCopy[at] = ref[at];
       tried++;
-    } else if (sample.marks[at] === MARK.compared) {
+    } else if (marks[at] === MARK.compared) {
       if (rules.matchNonFinite && Object.is(got[at], ref[at])) tried++;
       else if (!Number.isFinite(got[at])) nonFinite++;
     }
   }
+  return { gotCopy, refCopy, tried, nonFinite };
+}
+
+/** Gives a corrected sample to the comparator, under the row's own rules unless `limits` are set. */
+export async function judge(
+  { measurement, subject }: Numbers,
+  sample: Sample,
+  corrected: Corrected,
+  limits?: Limits,
+): Promise<Outcome> {
+  const { pair } = measurement.job;
+  const rules = limits
+    ? resolveRules(pair.got.dtype, pair.ref.dtype, limits)
+    : measurement.job.rules;
+  const dtype = fitsF32(pair.got.dtype) && fitsF32(pair.ref.dtype) ? 'f32' : 'f64';
+  const { gotCopy, refCopy, tried, nonFinite } = finiteSides(sample, corrected, dtype, rules);
   const shape = [sample.length / sample.windows.lineLength, sample.windows.lineLength];
   const copy = {
     got: memoryTensor(pair.got.name, dtype, shape, bytesOf(gotCopy)),
@@ -69,10 +83,13 @@ export async function judge(
       sample.magnitude && memoryTensor('magnitude', 'f64', shape, bytesOf(sample.magnitude)),
     limits: {},
   };
-  const measured = (await measure(copy, { signal: subject.signal }, rules)) as Measurement;
+  const measureCopy = (stopsAtFailure: boolean) =>
+    measure(copy, { signal: subject.signal, stopsAtFailure }, rules) as Promise<Measurement>;
+  const measured = await measureCopy(true);
+  let counted: Promise<Measurement> | undefined;
   return {
     passes: tried > 0 && (await failureReason(measured)) === undefined,
-    mismatches: measured.mismatches.count,
+    mismatches: async () => (await (counted ??= measureCopy(false))).mismatches.count,
     relL1: ratio(measured.totals.sum.error, measured.totals.sum.weight),
     tried,
     nonFinite,
@@ -106,7 +123,7 @@ export interface Support extends Backing {
 
 /** The uncorrected sample, less what the correction leaves out, so that the two can be compared. */
 function baselineOf(sample: Sample, { got = sample.got, ref = sample.ref }: Corrected): Corrected {
-  const kept = sample.got.slice();
+  const kept = copyOf(sample.got);
   for (let at = 0; at < kept.length; at++) {
     if (!(Number.isFinite(got[at]) && Number.isFinite(ref[at]))) kept[at] = NaN;
   }
@@ -114,7 +131,7 @@ function baselineOf(sample: Sample, { got = sample.got, ref = sample.ref }: Corr
 }
 
 function onlyWhereWrong(sample: Sample, corrected: Corrected): Corrected {
-  const sides = { got: sample.got.slice(), ref: sample.ref.slice() };
+  const sides = { got: copyOf(sample.got), ref: copyOf(sample.ref) };
   const { got = sample.got, ref = sample.ref } = corrected;
   for (const at of sample.wrong) {
     if (!(Number.isFinite(got[at]) && Number.isFinite(ref[at]))) continue;
@@ -129,17 +146,18 @@ async function supportWhereWrong(
   sample: Sample,
   corrected: Corrected,
 ): Promise<Support | undefined> {
-  const before = await uncorrected(numbers, sample);
+  const wrong = await (await uncorrected(numbers, sample)).mismatches();
   const after = await judge(numbers, sample, onlyWhereWrong(sample, corrected));
-  const mended = before.mismatches - after.mismatches;
-  if (mended < Math.max(MIN_MENDED.ofPart, before.mismatches / 2)) return undefined;
+  const left = after.passes ? 0 : await after.mismatches();
+  const mended = wrong - left;
+  if (mended < Math.max(MIN_MENDED.ofPart, wrong / 2)) return undefined;
   const tried = sample.windows.isWhole ? '' : ' that were tried';
   const effect = after.passes
     ? `there makes ${scopeText(numbers, sample, after)} pass`
-    : `mends ${countText(mended)} of the ${countOf(before.mismatches, 'wrong value')}${tried}`;
+    : `mends ${countText(mended)} of the ${countOf(wrong, 'wrong value')}${tried}`;
   return {
     standing: after.passes ? STANDING.confined : STANDING.partial,
-    breadth: after.passes ? 1 : after.mismatches / before.mismatches,
+    breadth: after.passes ? 1 : left / wrong,
     isEverywhere: false,
     sentence: (correcting) => `${correcting} ${effect}.`,
   };

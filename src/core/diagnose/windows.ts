@@ -14,7 +14,7 @@ export interface Windows {
 }
 
 /** Fewer and longer for the smallest samples, since each window costs two reads. */
-const MIN_WINDOW = 1 << 9;
+const MIN_WINDOW = 1 << 8;
 const MIN_WINDOWS = 8;
 const MAX_WINDOW = 1 << 13;
 

@@ -148,6 +148,10 @@ export const toFigure = (value: number): Figure =>
 export const isFailure = ({ verdict }: Pick<Comparison, 'verdict'>): boolean =>
   verdict === 'fail' || verdict === 'vacuous';
 
+/** What a finding says, apart from its figures. */
+export const gistOf = ({ message }: Pick<Finding, 'message'>): string =>
+  message.replace(/[^a-z]+/gi, ' ');
+
 export const isCause = ({ kind }: Finding): boolean => CAUSE_KINDS.some((cause) => cause === kind);
 
 export const errorResult = (findings: Finding[]): Result => ({

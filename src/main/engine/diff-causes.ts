@@ -1,6 +1,6 @@
 import type { Assessment } from '../../core/compare';
 import type { Pair } from '../../core/compare/pair';
-import { rowBudgets } from '../../core/diagnose/budget';
+import { rowAllowances } from '../../core/diagnose/budget';
 import { commonFactorNote } from '../../core/diagnose/common-factor';
 import type { DiffResult } from '../../core/protocol/diff';
 import { limitsAsFlags } from '../../core/protocol/limits-text';
@@ -22,21 +22,21 @@ export async function diffCauses(
 ): Promise<Finding[]> {
   const assess = (pair: Pair): Promise<Assessment> => assessPair(context, pair, signal);
   const failing = [...rows.keys()].filter((row) => pairs[row] && rows[row].verdict === 'fail');
-  const budgets = rowBudgets(
+  const allowances = rowAllowances(
     failing,
     details.map(({ row }) => row),
   );
-  const step = pacer(context, { lane, label: 'causes', total: budgets.size }, signal);
+  const step = pacer(context, { lane, label: 'causes', total: allowances.size }, signal);
   const findings: Finding[] = [];
   for (const [row, { verdict }] of rows.entries()) {
-    const [pair, budget] = [pairs[row], budgets.get(row)];
+    const [pair, allowance] = [pairs[row], allowances.get(row)];
     if (pair && verdict === 'pass') {
       const { measurement } = await assess(pair);
       const message = measurement && commonFactorNote(measurement);
       if (message) findings.push({ kind: 'note', message, row });
-    } else if (pair && budget) {
+    } else if (pair && allowance) {
       const { diagnose } = await (detectors ??= import('../../core/diagnose'));
-      const causes = await diagnose({ pair, assess, spell: limitsAsFlags, budget, signal });
+      const causes = await diagnose({ pair, assess, spell: limitsAsFlags, signal, ...allowance });
       findings.push(...causes.map((cause) => ({ ...cause, row })));
       await step();
     }

@@ -7,7 +7,7 @@ import type { TileReader } from '../tile-reader';
 import { MAX_TILE_LINES, runsOf, TILE_ELEMENTS, type Block } from '../tiles';
 import { addMismatches, addTotals, emptyTotals, type Mismatches } from '../totals';
 import type { Verdicts, VerdictVisitor } from '../verdicts';
-import { EXTREMES, instantiate, SUMS, type Setting } from './instance';
+import { instantiate, SUMS, type Setting } from './instance';
 
 /** Below this, starting WebAssembly costs more than it saves. */
 const MIN_ELEMENTS = 1 << 10;
@@ -197,7 +197,7 @@ export class SimdPass {
       sumsPitch: 8 * this.#tile.lines,
     };
     for (const [name, value] of Object.entries(settings)) this.#wasm[name as Setting].value = value;
-    for (const name of [...SUMS, ...EXTREMES]) this.#wasm[name].value = 0;
+    this.#wasm.reset();
   }
 
   #prepareMargins(): void {

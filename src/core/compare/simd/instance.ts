@@ -34,28 +34,28 @@ export const SUMS = [
   'unmaskedWeight',
 ] as const;
 
-export const EXTREMES = [
-  'maxAbsRef',
-  'maxNegativeRef',
-  'maxUlp',
-  'neededAtol',
-  'neededSlope',
-  'largestError',
-  'largestErrorAt',
-  'firstNonFinite',
-  'mismatches',
-  'firstMismatch',
-  'lastMismatch',
-  'worstMismatch',
-  'worstMismatchAt',
-] as const;
+type Extreme =
+  | 'maxAbsRef'
+  | 'maxNegativeRef'
+  | 'maxUlp'
+  | 'neededAtol'
+  | 'neededSlope'
+  | 'largestError'
+  | 'largestErrorAt'
+  | 'firstNonFinite'
+  | 'mismatches'
+  | 'firstMismatch'
+  | 'lastMismatch'
+  | 'worstMismatch'
+  | 'worstMismatchAt';
 
-type GlobalName = Setting | (typeof SUMS | typeof EXTREMES)[number];
+type GlobalName = Setting | (typeof SUMS)[number] | Extreme;
 type Widen = (from: number, to: number, length: number) => void;
 
 /** The exports of tile.as.ts. */
 export type Instance = Record<GlobalName, { value: number }> & {
   memory: { buffer: ArrayBuffer };
+  reset(): void;
   scan(...parameters: number[]): number;
   subtract(got: number, ref: number, length: number, deltas: number): void;
   writeStates(deltas: number, flags: number, length: number, states: number): number;

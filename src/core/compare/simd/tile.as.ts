@@ -32,7 +32,7 @@ export let sumsPitch: usize = 0;
 export let keptFlagsOffset: usize = 0;
 /* eslint-enable prefer-const */
 
-// Zeroed by the caller, and read when the tile is done.
+// Read when the tile is done.
 export let count: f64 = 0;
 export let live: f64 = 0;
 export let demanded: f64 = 0;
@@ -61,6 +61,15 @@ export let firstMismatch: f64 = 0;
 export let lastMismatch: f64 = 0;
 export let worstMismatch: f64 = 0;
 export let worstMismatchAt: f64 = 0;
+
+export function reset(): void {
+  count = live = demanded = nonFiniteGot = nonFiniteRef = nonFinite = 0;
+  error = excess = absRef = errorSquares = refSquares = deltaByRef = 0;
+  unmaskedCount = unmaskedExcess = unmaskedWeight = 0;
+  maxAbsRef = maxNegativeRef = maxUlp = neededAtol = neededSlope = 0;
+  largestError = largestErrorAt = firstNonFinite = 0;
+  mismatches = firstMismatch = lastMismatch = worstMismatch = worstMismatchAt = 0;
+}
 
 function errorAt(got: usize, ref: usize, at: usize): f64 {
   return abs(f64(load<f32>(got + at)) - f64(load<f32>(ref + at)));

@@ -156,11 +156,10 @@ export async function arithmetic(
   const proven = stage && (await builtInTrigonometry(numbers, stage));
   if (proven) return { kind: 'precision', standing: STANDING.proven, ...proven };
   // To call a fault rounding would invite a looser limit, so a mere bound yields to any other cause.
-
   const bounded = isExplained(evidence)
     ? undefined
     : ((await summationOrder(numbers, grid, stage)) ??
       (stage && (await halfArithmetic(numbers, stage))));
   const claim = bounded ?? (stage && (await cancellation(numbers, stage)));
-  return claim && { kind: 'precision', standing: STANDING.confined, ...claim };
+  return claim && { kind: 'precision', standing: STANDING.confined, isLastResort: true, ...claim };
 }

@@ -53,9 +53,7 @@ export async function coarseGrid(numbers: Numbers, grid: FloatGrid): Promise<Cau
   const off = stepsOff(sample, step);
   const steps = MAX_STEPS.find((most) => off <= most);
   if (steps === undefined) return undefined;
-  const ref = sample.ref.map((value, at) =>
-    Math.abs(sample.got[at] - value) <= steps * step ? sample.got[at] : value,
-  );
+  const ref = sample.forgiving((got, wanted) => Math.abs(got - wanted) <= steps * step);
   const support = await test(numbers, sample, { ref }, { everywhere: true });
   if (support?.standing !== STANDING.proven) return undefined;
   const size = `2^${Math.log2(step)} = ${figureText(step)}`.replace('^-', '^−');

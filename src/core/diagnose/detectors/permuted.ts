@@ -6,7 +6,7 @@ import { indexOn, type Axis, type Numbers } from '../numbers';
 import type { Move } from '../reference';
 import { axisNouns } from '../regions/text';
 import { divisorsOf, isPowerOfTwo } from '../sizes';
-import { correcting, STANDING } from '../subject';
+import { correcting, STANDING, type Cause } from '../subject';
 import { backedBy, testMoves, valuesText } from '../trial';
 import { reorderedBytes } from './byte-order';
 
@@ -215,13 +215,8 @@ function outline({ measurement }: Numbers, { size, isWholeAxis }: Block): MapReg
   return [{ row: 0, column: 0, rows, columns: size, period: 2 * size }];
 }
 
-export const permuted = correcting(async (numbers) => {
-  const bytes = await reorderedBytes(numbers);
-  if (bytes || numbers.probes.length === 0 || numbers.axes.length === 0) return bytes;
-  const { blocks, named } = ordersFor(numbers);
-  const learnt = blocks.flatMap((block) => learntOrder(numbers, block));
-  const orders = await numbers.promising([...named, ...learnt]);
-  const best = await testMoves(numbers, orders.slice(0, MAX_TESTS));
+async function bestOf(numbers: Numbers, orders: Order[]): Promise<Cause | undefined> {
+  const best = await testMoves(numbers, (await numbers.promising(orders)).slice(0, MAX_TESTS));
   if (!best || (best.candidate.isLearnt && best.support.standing !== STANDING.proven))
     return undefined;
   const { candidate, support } = best;
@@ -231,5 +226,13 @@ export const permuted = correcting(async (numbers) => {
     message: `${scopeOf(numbers, candidate.block)}, ${values} are ${candidate.text}. ${support.sentence('Undoing that')}`,
     regions: outline(numbers, candidate.block),
     ...backedBy(support),
+    retest: correcting((other) => bestOf(other, [candidate])),
   };
+}
+
+export const permuted = correcting(async (numbers) => {
+  const bytes = await reorderedBytes(numbers);
+  if (bytes || numbers.probes.length === 0 || numbers.axes.length === 0) return bytes;
+  const { blocks, named } = ordersFor(numbers);
+  return bestOf(numbers, [...named, ...blocks.flatMap((block) => learntOrder(numbers, block))]);
 });

@@ -31,9 +31,7 @@ async function explained(
   if (!numbers.probes.every(({ got, ref }) => explains(got, ref))) return undefined;
   const sample = await numbers.wide();
   if (!holds(sample)) return undefined;
-  const ref = sample.ref.map((value, at) =>
-    explains(sample.got[at], value) ? sample.got[at] : value,
-  );
+  const ref = sample.forgiving(explains);
   const support = await test(
     numbers,
     sample,
@@ -57,8 +55,11 @@ function rounded(numbers: Numbers, precision: (typeof TYPES)[number], side: 'got
     side === 'got'
       ? `The values are the reference's, rounded up or down to ${precision}.`
       : `The reference holds these values, rounded up or down to ${precision}.`;
-  const isRounded = (sample: Sample): boolean =>
-    sample[side].every((value, at) => sample.isLive[at] === 0 || isOnGrid(value));
+  const isRounded = ({ [side]: values, isLive }: Sample): boolean => {
+    for (let at = 0; at < values.length; at++)
+      if (isLive[at] > 0 && !isOnGrid(values[at])) return false;
+    return true;
+  };
   const { probes } = numbers;
   if (!probes.every((probe) => isOnGrid(probe[side]))) return undefined;
   // Round numbers are on every grid. Rounded ones have their last bit set as often as not.
@@ -107,13 +108,14 @@ async function storage(
   // With no other sign of f16, a quiet line of zeros is more likely a line that was skipped.
   if (cause || hasOtherCause) return cause;
   const settings: Limits[] = [{ precision: 'f16', subnormals: 'flush' }];
-  return explained(
+  cause = await explained(
     numbers,
     flushedBelow(GRIDS.f16),
     flushes('f16'),
     settings,
     keepsNoSubnormal(GRIDS.f16),
   );
+  return cause && { ...cause, isLastResort: true };
 }
 
 export const precision = correcting(async (numbers, evidence) => {

@@ -1,8 +1,9 @@
 import { countOf, countText, percentText, valueText } from '../../protocol/number-text';
 import type { Numbers } from '../numbers';
 import { locate, type Located } from '../regions';
-import { regionHolds } from '../regions/band';
+import { membersOf } from '../regions/band';
 import type { Sample } from '../sample';
+import { copyOf } from '../scratch';
 import { correcting, STANDING, type Cause } from '../subject';
 import { judge, uncorrected } from '../trial';
 import { isSeekable } from '../windows';
@@ -52,12 +53,21 @@ function constantOutput({ got, isLive, windows, wrong }: Sample): Cause | undefi
   return { kind: 'note', message, standing: STANDING.partial };
 }
 
+/** The output twice, with NaN for the elements that lie on the other side of a region's edge. */
+function split({ got, flat }: Sample, place: Located): Record<'inside' | 'outside', Float64Array> {
+  const inside = copyOf(got);
+  const outside = copyOf(got);
+  const isInside = membersOf(place, flat);
+  for (let at = 0; at < got.length; at++) (isInside[at] > 0 ? outside : inside)[at] = NaN;
+  return { inside, outside };
+}
+
 export const region = correcting(async (numbers, { stage }) => {
   // Where runs differ, what one of them got right is luck.
   if (stage?.reruns) return undefined;
   const { job, mismatches, totals } = numbers.measurement;
   const sample = await numbers.wide();
-  const { wrong, flat, isLive, windows } = sample;
+  const { wrong, isLive, windows } = sample;
   const total =
     mismatches.count - totals.sum.nonFinite - totals.sum.unwritten - totals.sum.readsOutput;
   const hasSeenOnlyTheStart =
@@ -68,11 +78,9 @@ export const region = correcting(async (numbers, { stage }) => {
   if (!place || !isTelling(numbers, sample, place, live.length)) return constantOutput(sample);
 
   if ((await uncorrected(numbers, sample)).passes) return undefined;
-  const got = sample.got.map((value, at) => (regionHolds(place, flat[at]) ? NaN : value));
-  const rest = await judge(numbers, sample, { got });
-  const inside = await judge(numbers, sample, {
-    got: sample.got.map((value, at) => (Number.isNaN(got[at]) ? value : NaN)),
-  });
+  const parts = split(sample, place);
+  const rest = await judge(numbers, sample, { got: parts.outside });
+  const inside = await judge(numbers, sample, { got: parts.inside });
   if (!(rest.relL1 <= MAX_OUTSIDE_ERROR * inside.relL1)) return undefined;
   const likeness = likenessOf(sample);
   const share =

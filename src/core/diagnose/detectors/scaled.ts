@@ -44,14 +44,19 @@ async function byOneFactor(
 
 /** The least-squares line through the values, as for 1 − p in place of p. */
 function fitLine({ got, ref, isLive, length }: Sample): { slope: number; offset: number } {
-  let [count, refSum, gotSum, squares, products] = [0, 0, 0, 0, 0];
+  let count = 0;
+  let refSum = 0;
+  let gotSum = 0;
+  let squares = 0;
+  let products = 0;
   for (let at = 0; at < length; at++) {
     if (isLive[at] === 0) continue;
     refSum += ref[at];
     gotSum += got[at];
     count++;
   }
-  const [refMean, gotMean] = [refSum / count, gotSum / count];
+  const refMean = refSum / count;
+  const gotMean = gotSum / count;
   for (let at = 0; at < length; at++) {
     if (isLive[at] === 0) continue;
     const fromMean = ref[at] - refMean;

@@ -1,10 +1,12 @@
+import type { Values } from '../../dtypes';
 import { countText } from '../../protocol/number-text';
 import { indexOn, type Axis, type Numbers, type Probe } from '../numbers';
 import type { Move } from '../reference';
 import type { Band } from '../regions/band';
 import { drawRegion } from '../regions/draw';
 import { axisNouns, listText } from '../regions/text';
-import { correcting, STANDING } from '../subject';
+import { scratch } from '../scratch';
+import { correcting, STANDING, type Cause } from '../subject';
 import { backedBy, testMoves, valuesText } from '../trial';
 
 /** Every distance up to this is tried, and beyond it `STEPS` along each axis. */
@@ -32,7 +34,7 @@ function shiftOf(steps: Step[], wraps: boolean): Shift {
     let source = flat;
     for (const { axis, by } of steps) {
       const index = indexOn(axis, flat);
-      const wrapped = (index + by + axis.size) % axis.size;
+      const wrapped = index + by - Math.floor((index + by) / axis.size) * axis.size;
       if (!wraps && wrapped !== index + by) return -1;
       source += (wrapped - index) * axis.stride;
     }
@@ -59,7 +61,7 @@ function shiftsBy({ axes, count }: Numbers, distance: number): Shift[] {
 }
 
 /** Takes off `left` the share of the probe's error that each value would mend. */
-function vote({ got, ref }: Probe, values: Float64Array, left: Float64Array): void {
+function vote({ got, ref }: Probe, values: Values, left: Float64Array): void {
   const error = Math.abs(got - ref);
   for (let at = 0; at < values.length; at++) {
     const distance = Math.abs(got - values[at]);
@@ -72,7 +74,7 @@ async function nearbyDistances(numbers: Numbers): Promise<number[]> {
   const reference = await numbers.reference();
   const reach = Math.min(REACH, numbers.count - 1);
   const voters = numbers.probes.slice(0, VOTERS);
-  const left = new Float64Array(2 * reach + 1).fill(voters.length);
+  const left = scratch(Float64Array, 2 * reach + 1).fill(voters.length);
   for (const probe of voters) {
     const from = Math.max(probe.flat - reach, 0);
     const values = await reference.range(from, probe.flat + reach + 1);
@@ -110,10 +112,7 @@ const lostEdge = ({ axis, by }: Step): Band => ({
   length: Math.abs(by),
 });
 
-export const shifted = correcting(async (numbers) => {
-  if (numbers.probes.length === 0) return undefined;
-  const distances = [...(await nearbyDistances(numbers)), ...(await farDistances(numbers))];
-  const shifts = distances.flatMap((distance) => shiftsBy(numbers, distance));
+async function bestOf(numbers: Numbers, shifts: Shift[]): Promise<Cause | undefined> {
   const promising = new Set(await numbers.promising(shifts));
   const best = await testMoves(
     numbers,
@@ -141,5 +140,15 @@ export const shifted = correcting(async (numbers) => {
     regions: support.isEverywhere
       ? drawRegion({ bands: steps.map(lostEdge), joined: 'any' }, numbers.measurement.shape)
       : undefined,
+    retest: correcting((other) => bestOf(other, [candidate])),
   };
+}
+
+export const shifted = correcting(async (numbers) => {
+  if (numbers.probes.length === 0) return undefined;
+  const distances = [...(await nearbyDistances(numbers)), ...(await farDistances(numbers))];
+  return bestOf(
+    numbers,
+    distances.flatMap((distance) => shiftsBy(numbers, distance)),
+  );
 });

@@ -7,7 +7,8 @@ import { permute } from '../../tensor/views';
 import { hiddenAxes, type HiddenAxis } from '../hidden-axes';
 import { axesOf, type Axis, type Numbers } from '../numbers';
 import type { Move } from '../reference';
-import { isProven, STANDING, type Cause, type Detector, type Evidence } from '../subject';
+import { correcting, isProven, STANDING } from '../subject';
+import type { Cause, Detector, Evidence } from '../subject';
 import { backedBy, testMoves, valuesText } from '../trial';
 import { isSeekable } from '../windows';
 import { MAX_LEARNT_BLOCK } from './permuted';
@@ -37,8 +38,9 @@ function strided(sizes: readonly number[], strides: readonly number[]): Move {
   return (flat) => {
     let source = 0;
     for (let axis = sizes.length - 1, rest = flat; axis >= 0; axis--) {
-      source += (rest % sizes[axis]) * strides[axis];
-      rest = Math.floor(rest / sizes[axis]);
+      const outer = Math.floor(rest / sizes[axis]);
+      source += (rest - outer * sizes[axis]) * strides[axis];
+      rest = outer;
     }
     return source;
   };
@@ -157,20 +159,21 @@ async function misshapen(pair: Pair, { assess, budget }: Evidence): Promise<Caus
   return { kind: 'note', message, standing: STANDING.proven };
 }
 
-export const transposed: Detector = async (evidence) => {
-  const { pair, numbers } = evidence;
-  if (!numbers) return pair && misshapen(pair, evidence);
-  if (numbers.probes.length === 0 || isProven(evidence)) return undefined;
-  const layouts = await numbers.promising([
-    ...reorderings(numbers),
-    ...(await hiddenLayouts(numbers)),
-  ]);
-  const best = await testMoves(numbers, layouts.slice(0, MAX_TESTS));
+async function bestOf(numbers: Numbers, layouts: Layout[]): Promise<Cause | undefined> {
+  const best = await testMoves(numbers, (await numbers.promising(layouts)).slice(0, MAX_TESTS));
   if (!best) return undefined;
   const { candidate, support } = best;
   return {
     kind: 'transposed',
     message: `${valuesText(support)} ${candidate.text}. ${support.sentence('Undoing that')}`,
     ...backedBy(support),
+    retest: correcting((other) => bestOf(other, [candidate])),
   };
+}
+
+export const transposed: Detector = async (evidence) => {
+  const { pair, numbers } = evidence;
+  if (!numbers) return pair && misshapen(pair, evidence);
+  if (numbers.probes.length === 0 || isProven(evidence)) return undefined;
+  return bestOf(numbers, [...reorderings(numbers), ...(await hiddenLayouts(numbers))]);
 };

@@ -1,4 +1,6 @@
 import { indexOn, type Axis } from '../numbers';
+import { scratch } from '../scratch';
+import { isPowerOfTwo } from '../sizes';
 
 /** A way to number elements: along an axis, in C order, or by column less row. */
 export type Coordinate =
@@ -26,16 +28,16 @@ function indexIn(coordinate: Coordinate, flat: number): number {
   return indexOn(columns, flat) - indexOn(rows, flat) + rows.size - 1;
 }
 
-/** Of rising places. Within a line, an index rises with the place or stays, which saves dividing. */
+/** Within a line, an index rises with the place or stays, which saves dividing. */
 export function indicesIn(coordinate: Coordinate, places: Float64Array): Float64Array {
   const last = coordinate.kind === 'diagonal' ? coordinate.columns : coordinate;
   const [run, slope] = last.stride === 1 ? [last.size, 1] : [last.stride, 0];
-  const indices = new Float64Array(places.length);
+  const indices = scratch(Float64Array, places.length);
   for (let at = 0; at < places.length;) {
     const first = places[at];
     const index = indexIn(coordinate, first);
     const end = (Math.floor(first / run) + 1) * run;
-    for (; at < places.length && places[at] < end; at++)
+    for (; at < places.length && places[at] >= first && places[at] < end; at++)
       indices[at] = index + slope * (places[at] - first);
   }
   return indices;
@@ -48,13 +50,41 @@ function holdsIndex({ from, length, period }: Band, index: number): boolean {
   return offset >= 0 && offset < length;
 }
 
+/** How many of these indices along a band's coordinate lie in it. */
+export function countIn(band: Band, indices: Float64Array): number {
+  const { from, length, period = 0 } = band;
+  let count = 0;
+  if (period > 0 && isPowerOfTwo(period)) {
+    for (let at = 0; at < indices.length; at++)
+      if (((indices[at] - from) & (period - 1)) < length) count++;
+  } else {
+    for (let at = 0; at < indices.length; at++) if (holdsIndex(band, indices[at])) count++;
+  }
+  return count;
+}
+
 export const bandHolds = (band: Band, flat: number): boolean =>
   holdsIndex(band, indexIn(band.coordinate, flat));
 
-export const regionHolds = ({ bands, joined }: Region, flat: number): boolean =>
-  joined === 'all'
-    ? bands.every((band) => bandHolds(band, flat))
-    : bands.some((band) => bandHolds(band, flat));
+/** 1 for each of these places that lies in the region. */
+export function membersOf({ bands, joined }: Region, places: Float64Array): Uint8Array {
+  const usual = joined === 'all' ? 1 : 0;
+  const isMember = scratch(Uint8Array, places.length).fill(usual);
+  for (const band of bands) {
+    const indices = indicesIn(band.coordinate, places);
+    for (let at = 0; at < places.length; at++)
+      if (Number(holdsIndex(band, indices[at])) !== usual) isMember[at] = 1 - usual;
+  }
+  return isMember;
+}
+
+export function placesInside(band: Band, places: Float64Array): Float64Array {
+  const kept = indicesIn(band.coordinate, places);
+  let count = 0;
+  for (let at = 0; at < places.length; at++)
+    if (holdsIndex(band, kept[at])) kept[count++] = places[at];
+  return kept.subarray(0, count);
+}
 
 export const reachesEnd = ({ coordinate, from, length, period }: Band): boolean =>
   !period && from + length === coordinate.size;

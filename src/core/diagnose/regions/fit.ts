@@ -1,6 +1,8 @@
 import type { Numbers } from '../numbers';
-import { bandHolds, indicesIn, regionHolds, type Band, type Coordinate, type Region } from './band';
-import { Tally } from './tally';
+import { scratch } from '../scratch';
+import { countIn, indicesIn, membersOf, placesInside } from './band';
+import type { Band, Coordinate, Region } from './band';
+import { tightestBands } from './tightest';
 
 const MAX_BANDS = 3;
 /**
@@ -68,23 +70,21 @@ function statingBits({ coordinate, from, length, period }: Band): number {
 }
 
 /** Adds the band that saves most, for as long as one saves enough. */
-function intersection(tallies: Tally[], { affected, possible, spared }: Places): Fit {
+function intersection(tightest: Band[], { affected, possible, spared }: Places): Fit {
   const fit: Fit = { bands: [], joined: 'all', size: possible.length, saving: 0 };
-  let candidates = tallies.flatMap((tally) => tally.bands());
+  let candidates = tightest;
   // Every candidate holds all affected places, so only the others need counting.
   let inside = spared;
   while (fit.bands.length < MAX_BANDS && fit.size > affected.length && candidates.length > 0) {
     const last = fit.bands.at(-1);
-    if (last) inside = inside.filter((flat) => bandHolds(last, flat));
-    const rated = tallies.flatMap((tally) => {
-      const bands = candidates.filter(({ coordinate }) => coordinate === tally.coordinate);
-      if (bands.length === 0) return [];
-      const others = new Tally(tally.coordinate, inside, tally);
-      return bands.map((band) => {
-        const size = affected.length + others.countIn(band);
-        const gain = placeBits(affected.length, fit.size) - placeBits(affected.length, size);
-        return { band, size, saving: gain - statingBits(band) };
-      });
+    if (last) inside = placesInside(last, inside);
+    const indices = new Map<Coordinate, Float64Array>();
+    const rated = candidates.map((band) => {
+      const along = indices.get(band.coordinate) ?? indicesIn(band.coordinate, inside);
+      indices.set(band.coordinate, along);
+      const size = affected.length + countIn(band, along);
+      const gain = placeBits(affected.length, fit.size) - placeBits(affected.length, size);
+      return { band, size, saving: gain - statingBits(band) };
     });
     const worthy = rated
       .filter(({ size, saving }) => {
@@ -106,7 +106,7 @@ function edgesOf(coordinate: Coordinate, { affected, possible }: Places): Band[]
   const { size } = coordinate;
   if (coordinate.kind !== 'axis' || size > MAX_EDGE_AXIS) return [];
   const [hits, totals] = [affected, possible].map((places) => {
-    const counts = new Uint32Array(size);
+    const counts = scratch(Uint32Array, size);
     for (const index of indicesIn(coordinate, places)) counts[index]++;
     return counts;
   });
@@ -127,9 +127,9 @@ function border(coordinates: Coordinate[], places: Places): Fit | undefined {
     bands: coordinates.flatMap((coordinate) => edgesOf(coordinate, places)),
     joined: 'any',
   };
-  const holds = (flat: number): boolean => regionHolds(region, flat);
-  if (region.bands.length < 2 || !places.affected.every(holds)) return undefined;
-  const [count, size] = [places.affected.length, places.possible.filter(holds).length];
+  if (region.bands.length < 2 || membersOf(region, places.affected).includes(0)) return undefined;
+  const count = places.affected.length;
+  const size = membersOf(region, places.possible).reduce((sum, isMember) => sum + isMember, 0);
   const gain = placeBits(count, places.possible.length) - placeBits(count, size);
   const saving = region.bands.reduce((bits, band) => bits - statingBits(band), gain);
   return saving >= MIN_SAVING.loose ? { ...region, size, saving } : undefined;
@@ -139,12 +139,12 @@ function border(coordinates: Coordinate[], places: Places): Fit | undefined {
 export function fitRegion(numbers: Numbers, places: Places): Fit | undefined {
   const { affected, possible } = places;
   const coordinates = coordinatesOf(numbers);
-  const tallies = coordinates.map((coordinate) => new Tally(coordinate, affected));
-  let box = intersection(tallies, places);
+  const tightest = coordinates.flatMap((coordinate) => tightestBands(coordinate, affected));
+  let box = intersection(tightest, places);
   // The tightest range of C order wins the first round, even where two axes say it better.
   if (box.bands.length > 1 && box.bands.some(({ coordinate }) => coordinate.kind !== 'axis')) {
     const byAxes = intersection(
-      tallies.filter(({ coordinate }) => coordinate.kind === 'axis'),
+      tightest.filter(({ coordinate }) => coordinate.kind === 'axis'),
       places,
     );
     if (byAxes.size <= box.size || byAxes.saving >= box.saving) box = byAxes;

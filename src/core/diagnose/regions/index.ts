@@ -3,6 +3,7 @@ import { countText } from '../../protocol/number-text';
 import type { MapRegion } from '../../protocol/result';
 import type { Numbers } from '../numbers';
 import type { Sample } from '../sample';
+import { scratch } from '../scratch';
 import { drawRegion } from './draw';
 import { fitRegion, type Fit, type Places } from './fit';
 import { regionText } from './text';
@@ -14,7 +15,7 @@ export interface Located extends Fit {
 
 /** Both lists rise, and the first is a part of the second. */
 function placesOf({ flat }: Sample, affected: Uint32Array, possible: Uint32Array): Places {
-  const all = new Float64Array(2 * possible.length);
+  const all = scratch(Float64Array, 2 * possible.length);
   const [hit, spared] = [possible.length, possible.length + affected.length];
   for (let at = 0, hits = 0; at < possible.length; at++) {
     const isHit = hits < affected.length && affected[hits] === possible[at];

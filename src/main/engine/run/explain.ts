@@ -1,5 +1,5 @@
 import type { Pair } from '../../../core/compare/pair';
-import { rowBudgets } from '../../../core/diagnose/budget';
+import { rowAllowances, type Allowance } from '../../../core/diagnose/budget';
 import { commonFactorNote } from '../../../core/diagnose/common-factor';
 import { limitsAsKeys } from '../../../core/protocol/limits-text';
 import { figureText } from '../../../core/protocol/number-text';
@@ -24,7 +24,7 @@ const failsAlike = (a: Comparison, b: Comparison): boolean =>
 async function causesOf(
   evaluation: Evaluation,
   judgement: Judgement,
-  budget: number,
+  allowance: Allowance,
   isLeading: boolean,
 ): Promise<Finding[]> {
   const [{ diagnose }, { stageFacts }] = await Promise.all([
@@ -42,7 +42,7 @@ async function causesOf(
     pair: differs ? pair : undefined,
     assess,
     spell: limitsAsKeys,
-    budget,
+    ...allowance,
     stage: await stageFacts(evaluation, judgement, isLeading),
     signal: settings.signal,
   });
@@ -71,8 +71,8 @@ export async function explainRows(
   const isInherited = ({ origin }: JudgedRow): boolean => origin === 'inherited';
   const ownFirst = failing.toSorted((a, b) => Number(isInherited(a)) - Number(isInherited(b)));
   const leading = ownFirst.slice(0, LEADING_ROWS).filter((judged) => !isInherited(judged));
-  const budgets = rowBudgets(ownFirst, leading);
-  const job = { lane, label: 'causes', total: budgets.size };
+  const allowances = rowAllowances(ownFirst, leading);
+  const job = { lane, label: 'causes', total: allowances.size };
   const step = pacer(evaluation.context, job, evaluation.settings.signal);
   const firstFailing = rows.indexOf(failing[0]);
   const noted = new Set<string>();
@@ -80,7 +80,7 @@ export async function explainRows(
   for (const [index, judged] of rows.entries()) {
     const { check, row, alone, origin } = judged;
     const where = { stage: check.stage.spec.name, row: index };
-    const budget = budgets.get(judged);
+    const allowance = allowances.get(judged);
     // After a failure, a small common factor is that fault's echo.
     if (row.verdict === 'pass' && !(index > firstFailing && firstFailing >= 0)) {
       // Said once, and not again at every step.
@@ -88,13 +88,13 @@ export async function explainRows(
       const notes = noted.has(key) ? [] : await notesOn(evaluation, judged);
       if (notes.length > 0) noted.add(key);
       findings.push(...notes.map((note) => ({ ...note, ...where })));
-    } else if (budget) {
+    } else if (allowance) {
       // After another failure, only the stage on reference inputs shows its own fault.
       const isolated = origin === 'introduced' && check.stage !== failing[0].check.stage && alone;
       const causes = await causesOf(
         evaluation,
         isolated || judged,
-        budget,
+        allowance,
         leading.includes(judged),
       );
       const lead =
