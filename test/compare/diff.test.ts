@@ -118,7 +118,21 @@ test('among rows that drift, the largest jump is reported and explained', async 
   expect(json.findings.map(({ row }) => row)).toEqual([30, 31, 32, 33, 34, 35, 36, 37, 38, 39]);
   const { stdout } = kernelscope(['diff', 'got', 'ref'], { cwd });
   expect(stdout).toContain("layer.30: scaled: The values are the reference's times 2.");
-  expect(stdout).toContain('findings on 5 more rows');
+  expect(stdout).toContain('findings on 5 more rows (5 scaled)');
+});
+
+test('a cause that only a late row has is among those that the terminal shows', () => {
+  const named = (valuesOf) =>
+    Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`t${at}`, valuesOf(at)]));
+  const got = named((at) => (at === 9 ? REF.toReversed() : times(at === 3 ? 40 : 2)));
+  const { stdout } = kernelscope(['diff', 'got', 'ref'], {
+    cwd: dumps(
+      got,
+      named(() => REF),
+    ),
+  });
+  expect(stdout).toContain('t9: permuted: Among the 256 elements, the values are reversed.');
+  expect(stdout).toContain('findings on 7 more rows (7 scaled)');
 });
 
 describe('of many failing rows', () => {

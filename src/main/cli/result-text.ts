@@ -2,6 +2,7 @@ import colors from 'picocolors';
 import { hasFigures } from '../../core/protocol/challenge-text';
 import { countOf, countText, figureText } from '../../core/protocol/number-text';
 import {
+  gistOf,
   isCause,
   isFailure,
   type Finding,
@@ -95,7 +96,20 @@ function reasonLines({ rows, findings }: Result, nameOf: (row: Row) => string): 
   return [...lines, ...[...new Set(lenient)].map((reason) => `* ${plainText(reason)}`)];
 }
 
-/** A fault spreads to every later row, so only the first rows that have a fault of their own show its causes. */
+/** Such as `1,019 region, 2 scaled`, by each row's best finding. */
+function tallyText(best: readonly Finding[]): string {
+  const counts = new Map<string, number>();
+  for (const { kind } of best) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  return [...counts]
+    .sort(([, a], [, b]) => b - a)
+    .map(([kind, count]) => `${countText(count)} ${kind}`)
+    .join(', ');
+}
+
+/**
+ * A fault spreads to every later row, so only a few rows that have a fault of their own show its
+ * causes: failures first, and of those the ones that say something new.
+ */
 function findingLines(
   { rows, findings }: Result,
   nameOf: (row: Row) => string,
@@ -104,13 +118,23 @@ function findingLines(
   const rowOf = ({ row }: Finding): Row | undefined => (row === undefined ? undefined : rows[row]);
   const isOnNumbers = (finding: Finding): boolean =>
     finding.row !== undefined && (finding.kind === 'note' || isCause(finding));
-  const explained = new Set(findings.filter(isOnNumbers).map(rowOf));
-  const own = [...explained].filter((row) => row?.origin !== 'inherited');
-  const failuresFirst = own.sort(
-    (a, b) => Number(b?.verdict === 'fail') - Number(a?.verdict === 'fail'),
+  const best = new Map(
+    findings
+      .filter(isOnNumbers)
+      .toReversed()
+      .map((each) => [rowOf(each), each]),
   );
+  const said = new Set<string>();
+  const own = [...best]
+    .reverse()
+    .filter(([row]) => row?.origin !== 'inherited')
+    .map(([row, finding]) => {
+      const isRepeated = said.size === said.add(gistOf(finding)).size;
+      return { row, finding, rank: 2 * Number(row?.verdict !== 'fail') + Number(isRepeated) };
+    })
+    .sort((a, b) => a.rank - b.rank);
   const shown = new Set([
-    ...failuresFirst.slice(0, MAX_REASONS),
+    ...own.slice(0, MAX_REASONS).map(({ row }) => row),
     ...featured.map((row) => rows[row]),
   ]);
   const lines = findings
@@ -120,10 +144,10 @@ function findingLines(
       const isPlaced = finding.file !== undefined || row === undefined;
       return isPlaced ? findingText(finding) : `${nameOf(row)}: ${findingText(finding)}`;
     });
-  const hidden = own.filter((row) => !shown.has(row)).length;
-  return hidden > 0
-    ? [...lines, `… and findings on ${countOf(hidden, 'more row')}, which --json lists.`]
-    : lines;
+  const hidden = own.filter(({ row }) => !shown.has(row)).map(({ finding }) => finding);
+  if (hidden.length === 0) return lines;
+  const more = `${countOf(hidden.length, 'more row')} (${tallyText(hidden)})`;
+  return [...lines, `… and findings on ${more}, which --json lists.`];
 }
 
 export const resultRemarks = (result: Result, nameOf: (row: Row) => string): string[] => [
