@@ -103,11 +103,12 @@ export class Reference {
   }
 
   async #gather(sources: Float64Array, target: Float64Array, reads: number): Promise<void> {
-    if (this.held) return pick(sources, this.held, 0, target);
     const [low, high] = spanOf(sources);
     if (high < 0 || low >= this.count) return;
-    if (high - low < Math.max(4 * sources.length, READ_COST * Math.min(reads, 32)))
-      return pick(sources, await this.range(low, high + 1), low, target);
+    if (this.held || high - low < Math.max(4 * sources.length, READ_COST * Math.min(reads, 32))) {
+      pick(sources, await this.range(low, high + 1), low, target);
+      return;
+    }
     // An odd step meets every lane.
     const step = Math.ceil(sources.length / reads) | 1;
     for (let at = 0; at < sources.length; at += step) target[at] = await this.at(sources[at]);
