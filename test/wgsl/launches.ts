@@ -35,4 +35,7 @@ export const copyCase = (text, { stage = {}, tensors = {}, files = {}, ...rest }
     { 'k.wgsl': text, ...files },
   );
 
+/** An include that runs the statement EACH with two values of I. */
+export const TWICE = { 'twice.wgsl': '{ const I = 0u; EACH; }\n{ const I = 5u; EACH; }' };
+
 export const lineWith = (text, part) => text.slice(0, text.indexOf(part)).split('\n').length;

@@ -138,6 +138,20 @@ describe('the map', () => {
     expect(writtenText(shader, { start, end: start + 3 })).toBe('f(LONG_NAME');
   });
 
+  test.each([
+    ['a statement', '{ const I = 0u; EACH; }', 'main', 2],
+    ['a statement on a line of its own', '{\n  EACH\n}', 'main', 2],
+    ['a part of a statement', 'let v = EACH;', 'a', 1],
+    ['the start of a statement', 'EACH.x = 1;', 'a', 1],
+    ['its own macro', '#define EACH store(1)\n\nEACH;', 'a', 3],
+  ])('where an include runs %s', (_, included, file, line) => {
+    const text = 'first\n#define EACH store(I)\n#include "a.wgsl"\nEACH;';
+    const shader = shaderOf(text, { files: { '/k/a.wgsl': included } });
+    const at = (offset) => locate(shader, offset);
+    expect(at(shader.text.indexOf('store'))).toMatchObject({ file: `/k/${file}.wgsl`, line });
+    expect(at(shader.text.lastIndexOf('store'))).toMatchObject({ file: '/k/main.wgsl', line: 4 });
+  });
+
   test('every character that a splice keeps stays where it was written', () => {
     const shader = shaderOf('#define N 1234\nab N cd\nef N N\ngh');
     const cuts = fc.uniqueArray(fc.nat(shader.text.length), { minLength: 4, maxLength: 4 });

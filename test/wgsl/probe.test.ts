@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { lineValues, shownVisitIds, viewOfResult } from '../../src/core/protocol/trace-view';
 import { probeApi } from '../../src/main/engine/rewritten/probe';
 import { context, kernelscope } from '../run/cases';
-import { copyCase, kernel, lineWith, QUICK } from './launches';
+import { copyCase, kernel, lineWith, QUICK, TWICE } from './launches';
 
 const api = probeApi(context);
 
@@ -50,6 +50,17 @@ test('the iteration that stored the element is the one shown', async () => {
   expect(shown(await api.probe(request(text, {}, at(2))))).toContain(
     'iteration 3 of 4 k = 2 y[2] = 1',
   );
+});
+
+test('of the calls that an include repeats, the one that stored the element is shown', async () => {
+  const text = kernel(
+    '#define EACH if (i == 0) { put(I + 1u); }\n#include "twice.wgsl"',
+    'fn put(k: u32) { y[k] = f32(10 * k); }',
+  ).replace('if (i < 12) { y[i] = x[i]; }', '');
+  for (const k of [1, 6]) {
+    const result = await api.probe(request(text, { files: TWICE }, at(k)));
+    expect(shown(result).join()).toContain(`k = ${k} y[${k}] = ${10 * k}`);
+  }
 });
 
 test('an element that nothing wrote has no trace, and any invocation can be picked', async () => {

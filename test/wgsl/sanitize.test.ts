@@ -5,7 +5,7 @@ import { Relauncher } from '../../src/main/engine/rewritten/relauncher';
 import { sanitizerApi } from '../../src/main/engine/rewritten/sanitizer';
 import { launchesOf, Session } from '../../src/main/engine/run/session';
 import { context, kernelscope, runPath } from '../run/cases';
-import { copyCase, kernel, lineWith, QUICK } from './launches';
+import { copyCase, kernel, lineWith, QUICK, TWICE } from './launches';
 import { shaderOf } from './shaders';
 
 const sanitized = (text, options, request) =>
@@ -311,6 +311,15 @@ test('a line is that of the file as written', async () => {
     { file: expect.stringMatching(/part\.wgsl$/), line: 5, column: 10 },
   ]);
   expect(findings[0].message).toContain('x[k + SHIFT] at index 12');
+});
+
+test('a statement that an include repeats is named where it is defined', async () => {
+  const text = kernel('var v = 0.0;\n#define EACH v += x[l + I]\n#include "twice.wgsl"');
+  const { findings } = await sanitized(text, { files: TWICE });
+  expect(findings).toMatchObject([
+    { file: expect.stringMatching(/k\.wgsl$/), line: lineWith(text, '#define') },
+  ]);
+  expect(findings[0].message).toContain('reads x[l + I] at index 12');
 });
 
 test('a kernel that uses every storage binding is checked too', async () => {

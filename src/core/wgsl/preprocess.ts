@@ -3,7 +3,8 @@ import { suggestName } from '../nearest-name';
 import { CommentBlanker } from './comments';
 import { evaluateCondition } from './condition';
 import { Budget, DirectiveError, Macros, NAME, WORD } from './macros';
-import { positionIn, sourceFile, type Shader, type SourceFile, type Span } from './shader';
+import { positionIn, sourceFile } from './shader';
+import type { Position, Shader, SourceFile, Span } from './shader';
 
 export interface PreprocessRequest {
   file: string;
@@ -37,6 +38,8 @@ const MAX_INCLUDE_DEPTH = 64;
 /** What an include and a line cost beyond their characters, so that empty ones count too. */
 const INCLUDE_COST = 1024;
 const LINE_COST = 8;
+const STATEMENT_START = /(?<=(?:^|[{};])\s*)/y;
+const STATEMENT_END = /\s*(?:[;}]|$)/y;
 
 interface Branch {
   offset: number;
@@ -78,6 +81,7 @@ class Preprocessor {
   readonly #macros: Macros;
   readonly #files = new Map<string, OpenedFile | undefined>();
   readonly #including: string[] = [];
+  readonly #definitions = new Map<string, Position>();
   readonly #spans: Span[] = [];
   #text = '';
   /** The offset, in the file at hand, of what a `DirectiveError` would be about. */
@@ -181,13 +185,26 @@ class Preprocessor {
       this.#text += code.slice(copied, index);
       copied = index + word.length;
       const start = this.#text.length;
+      const defined = this.#handedStatement(word, code, index, copied);
       this.#spans.push(
-        { start, source, offset: offset + index, replaces: word.length },
+        { start, source, offset: offset + index, replaces: word.length, defined },
         { start: start + expansion.length, source, offset: offset + copied },
       );
       this.#text += expansion;
     }
     this.#text += `${code.slice(copied).trimEnd()}\n`;
+  }
+
+  /**
+   * An include that runs a statement of its includer, as a template does, says nothing of which
+   * statement that was. Its definition does.
+   */
+  #handedStatement(name: string, code: string, start: number, end: number): Position | undefined {
+    const defined = this.#definitions.get(name);
+    if (!defined || !this.#including.slice(0, -1).includes(defined.file)) return undefined;
+    STATEMENT_START.lastIndex = start;
+    STATEMENT_END.lastIndex = end;
+    return STATEMENT_START.test(code) && STATEMENT_END.test(code) ? defined : undefined;
   }
 
   /** Returns whether the directive belongs to a condition that is itself in live code. */
@@ -214,7 +231,7 @@ class Preprocessor {
     } else if (active) {
       if (directive === 'include') this.#include(rest, source);
       else if (directive === 'error') throw new DirectiveError(`#error ${rest}`);
-      else this.#define(directive, rest);
+      else this.#define(directive, rest, source);
     }
     return active;
   }
@@ -244,13 +261,15 @@ class Preprocessor {
     return branch.enclosingActive;
   }
 
-  #define(directive: string, text: string): void {
+  #define(directive: string, text: string, source: SourceFile): void {
     const name = leadingName(directive, text);
     const value = text.slice(name.length);
     if (value.startsWith('(')) {
       throw new DirectiveError(`Macros take no arguments. Make ${name} a WGSL function.`);
     }
     this.#macros.set(name, directive === 'define' ? value.trim() : undefined);
+    if (!Object.hasOwn(this.request.defines, name))
+      this.#definitions.set(name, positionIn(source, this.#at));
   }
 
   #include(operand: string, from: SourceFile): void {

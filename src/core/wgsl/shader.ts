@@ -12,6 +12,8 @@ export interface Span {
   offset: number;
   /** Unset for copied text. Else the text is generated, and stands for this many characters. */
   replaces?: number;
+  /** For a statement that a file hands to its include as a macro: where it wrote that. */
+  defined?: Position;
 }
 
 /** WGSL text, and a map from it to the files as written. */
@@ -69,10 +71,14 @@ export function positionIn({ path, lineStarts }: SourceFile, offset: number): Po
 }
 
 /** Where the character at `offset` was written. Text from a macro points at the macro's use. */
-export function locate(shader: Shader, offset: number): Position {
+export function locateUse(shader: Shader, offset: number): Position {
   const span = shader.spans[spanIndexAt(shader, offset)];
   return positionIn(span.source, writtenOffset(span, offset));
 }
+
+/** The same, but a statement that was handed to an include points at its definition. */
+export const locate = (shader: Shader, offset: number): Position =>
+  shader.spans[spanIndexAt(shader, offset)].defined ?? locateUse(shader, offset);
 
 /** The part of a file that became this range, widened to whole macros; none across two files. */
 export function writtenRange(
@@ -98,9 +104,9 @@ export function writtenExactly(shader: Shader, range: Range): ReturnType<typeof 
   return cutsMacro(range.start) || cutsMacro(range.end) ? undefined : writtenRange(shader, range);
 }
 
-/** The range as its author wrote it, on one line, for a message. */
+/** The range as its author wrote it, or expanded where it cuts a macro, on one line for a message. */
 export function writtenText(shader: Shader, range: Range): string {
-  const written = writtenRange(shader, range);
+  const written = writtenExactly(shader, range);
   const text = written?.source.text.slice(written.start, written.end);
   return (text || shader.text.slice(range.start, range.end)).replace(/\s+/g, ' ');
 }
@@ -135,6 +141,7 @@ export function splice(shader: Shader, edits: readonly Edit[]): Shader {
       source: span.source,
       offset: writtenOffset(span, edit.start),
       replaces: written ? written.end - written.start : 0,
+      defined: span.defined,
     });
     text += edit.text;
     copied = edit.end;

@@ -16,7 +16,7 @@ import { setting } from '../rewrite/records';
 import { isAtomicAccess, Rewriter, type Bookends } from '../rewrite/rewriter';
 import type { Loop, LoopAdditions, Store } from '../rewrite/statements';
 import { componentsOf, toWords } from '../rewrite/values';
-import { writtenText, type Range } from '../shader';
+import { locateUse, writtenText, type Range } from '../shader';
 import { builtinUse, rootOf } from '../uses';
 import { touchesBytes } from './byte-range';
 
@@ -122,8 +122,11 @@ export class Tracer extends Rewriter {
 
   /** Stays the same when a watched expression is spliced into the text. */
   #key(range: Range): string {
-    const { line, column } = this.positionOf(range);
-    return `${(line * 4099 + column) % 2 ** 32}u`;
+    const key = [this.positionOf(range), locateUse(this.program.shader, range.start)].reduce(
+      (sum, { line, column }) => (sum * 65599 + line * 4099 + column) % 2 ** 32,
+      0,
+    );
+    return `${key}u`;
   }
 
   protected override addedArguments(
