@@ -39,6 +39,25 @@ const tiled = readFileSync(corpus('matmul/tiled.wgsl'), 'utf8');
 const rows = (shape, dtype) => ({ x: ones(shape, dtype), y: { dtype, shape } });
 const heads = [1024, 16];
 
+const shaders = (path) => here(`../shaders/${path}`);
+const onMatrices = readFileSync(shaders('fp8/tuned/gemm-matrix.wgsl'), 'utf8').replace(
+  /#include "(.*)"/g,
+  (_, path) => `#include "${shaders(`fp8/tuned/${path}`)}"`,
+);
+const [SIDE, SUBGROUP] = flags.adapter === 'gpu' ? [16, 32] : [8, 8];
+const FORM = { OWN_LINES: 2, OWN_TOKENS: 2, DEPTH: 2, E5M2: 0, RESIDUAL: 0, SWIGLU: 0 };
+// Unrolled throughout, and so the slowest to compile.
+const matrices = (name, text) =>
+  oneStage(
+    { blocks: ones([80 * 32 * 34], 'u8'), x: ones([64, 1024]), y: ones([64, 80]) },
+    {
+      shader: written(name, text),
+      defines: { SIDE, SUBGROUP, LINES: 4 * SIDE, TOKENS: 4 * SIDE, ...FORM },
+      bind: { dims: { rows: 80, batch: 64, k: 1024 } },
+      workgroups: [16 / SIDE, Math.ceil(20 / SIDE)],
+    },
+  );
+
 const CASES = {
   ple: here('../fixtures/ple/ple.case.yaml'),
   'small softmax': corpus('softmax/softmax.case.yaml'),
@@ -63,6 +82,11 @@ const CASES = {
   'matmul 512': matmul(512, corpus('matmul/tiled.wgsl')),
   'matmul 1024': matmul(1024, corpus('matmul/tiled.wgsl')),
   'racing matmul 512': matmul(512, written('racing.wgsl', tiled.replace(/.*free again/, ''))),
+  'subgroup matrices': matrices('matrices.wgsl', onMatrices),
+  'racing subgroup matrices': matrices(
+    'racing-matrices.wgsl',
+    onMatrices.replace('    workgroupBarrier();\n  }\n', '  }\n'),
+  ),
 };
 
 function time(path, ...more) {
