@@ -36,7 +36,9 @@ function turnLines(
   count: number,
   lines: number,
 ): void {
-  for (let line = 0; line < lines; line += 8) {
+  for (let next = 0; next < lines; next += 8) {
+    // The last eight may repeat some.
+    const line = Math.min(next, lines - 8);
     let from = start + line;
     let to = corner + line * toStep;
     for (const end = to + count; to < end; to++, from += fromStep) {
@@ -52,7 +54,7 @@ function turnLines(
   }
 }
 
-/** Where the source's neighbours lie across the target's lines, copies most lines. Gives how many. */
+/** Where the source's neighbours lie across the target's lines, copies them all and says so. */
 function transpose(
   source: Uint8Array,
   target: Uint8Array,
@@ -60,23 +62,22 @@ function transpose(
   line: Axis,
   across: Axis,
   cellBytes: number,
-): number {
+): boolean {
   const Kind = CELL_ARRAYS[cellBytes];
   const isTurned = line.to === cellBytes && across.from === cellBytes && across.size >= 8;
   const starts = [source.byteOffset, target.byteOffset, origin.from];
-  if (!Kind || !isTurned || starts.some((start) => start % cellBytes !== 0)) return 0;
+  if (!Kind || !isTurned || starts.some((start) => start % cellBytes !== 0)) return false;
   const cells = (bytes: number): number => Math.floor(bytes / cellBytes);
   const [sourceCells, targetCells] = [source, target].map((bytes) =>
     typedView(Kind, bytes, cells(bytes.length)),
   );
   const [fromStep, toStep] = [cells(line.from), cells(across.to)];
-  const lines = across.size - (across.size % 8);
   for (let first = 0; first < line.size; first += TURN_TILE) {
     const count = Math.min(TURN_TILE, line.size - first);
     const [from, to] = [cells(origin.from) + first * fromStep, cells(origin.to) + first];
-    turnLines(sourceCells, from, fromStep, targetCells, to, toStep, count, lines);
+    turnLines(sourceCells, from, fromStep, targetCells, to, toStep, count, across.size);
   }
-  return lines;
+  return true;
 }
 
 function copyLine(
@@ -105,18 +106,20 @@ function copyLine(
 
 export function copyBox(source: Uint8Array, target: Uint8Array, box: Box, cellBytes: number): void {
   const single = { size: 1, from: 0, to: 0 };
-  const [line = single, ...others] = box.axes.toSorted((a, b) => Math.abs(a.to) - Math.abs(b.to));
+  const [line = single, ...others] = box.axes
+    .filter(({ size }) => size > 1)
+    .sort((a, b) => Math.abs(a.to) - Math.abs(b.to));
   const [across = single, ...outer] = others.sort((a, b) => Math.abs(a.from) - Math.abs(b.from));
   const [sourceView, targetView] = [dataView(source), dataView(target)];
   const isSolid = line.from === cellBytes && line.to === cellBytes && line.size >= TILE;
   const tile = isSolid ? line.size : TILE;
   for (const origin of originsOf(outer, box.from, box.to)) {
-    const turned = isSolid ? 0 : transpose(source, target, origin, line, across, cellBytes);
+    if (!isSolid && transpose(source, target, origin, line, across, cellBytes)) continue;
     for (let first = 0; first < line.size; first += tile) {
       const count = Math.min(tile, line.size - first);
-      let from = origin.from + first * line.from + turned * across.from;
-      let to = origin.to + first * line.to + turned * across.to;
-      for (let i = turned; i < across.size; i++, from += across.from, to += across.to) {
+      let from = origin.from + first * line.from;
+      let to = origin.to + first * line.to;
+      for (let i = 0; i < across.size; i++, from += across.from, to += across.to) {
         if (isSolid) target.set(source.subarray(from, from + count * cellBytes), to);
         else copyLine(sourceView, from, targetView, to, count, line, cellBytes);
       }
