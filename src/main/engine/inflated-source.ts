@@ -5,7 +5,7 @@ import { InputError, KernelscopeError } from '../../core/errors';
 import { readRange, type ByteSource } from '../../core/tensor/byte-source';
 
 const CHUNK_BYTES = 512 * 1024;
-/** Small, so that listing an archive inflates little more than each header. */
+/** Inputs double from here, so that reading a header or a sample inflates little more than that. */
 const FIRST_INPUT_BYTES = 4096;
 /** A read may start this far behind the last without a restart. */
 const LOOK_BACK_BYTES = 4 * 2 ** 20;
@@ -39,7 +39,7 @@ class Pass {
   async *#input(): AsyncGenerator<Uint8Array> {
     const { archive, offset, compressedSize } = this.member;
     for (let done = 0; done < compressedSize;) {
-      const length = Math.min(done === 0 ? FIRST_INPUT_BYTES : CHUNK_BYTES, compressedSize - done);
+      const length = Math.min(FIRST_INPUT_BYTES + done, CHUNK_BYTES, compressedSize - done);
       yield await readRange(archive, offset + done, length);
       done += length;
     }
