@@ -16,8 +16,8 @@ def save_bf16(path, values):
     np.save(path, (values.view(np.uint32) >> 16).astype(np.uint16).view("V2"))
 
 
-def save_layers(path, values):
-    np.savez(path, **{f"layer.{i}": x for i, x in enumerate(np.split(values, 256))})
+def save_layers(path, values, count=256):
+    np.savez(path, **{f"layer.{i}": x for i, x in enumerate(np.split(values, count))})
 
 
 def save_blocks(path, elements, size, scales, flipped):
@@ -46,6 +46,28 @@ for side in ("got", "ref"):
     np.save(folder / f"{side}-small.npy", values[:64, :64])
 noisy = values + 0.01 * draw.standard_normal(values.shape, dtype=np.float32)
 save_layers(folder / "got-noisy-layers.npz", noisy)
+
+
+def save_faulty_layers(count):
+    """Each tensor has one of eight faults, drawn at random."""
+    faults = [
+        lambda x, wobble: 2 * x,
+        lambda x, wobble: np.roll(x, 1, 1),
+        lambda x, wobble: x + wobble,
+        lambda x, wobble: x.T.reshape(x.shape),
+        lambda x, wobble: x * (np.arange(8192) < 8000),
+        lambda x, wobble: x + 100 * wobble[:1],
+        lambda x, wobble: x.astype(np.float16),
+        lambda x, wobble: x[:, np.arange(8192) ^ 1],
+    ]
+    parts = zip(np.split(values, count), np.split(noisy - values, count))
+    got = [faults[draw.integers(len(faults))](*part).astype(np.float32, order="C") for part in parts]
+    save_layers(folder / f"got-faults-{count}.npz", np.concatenate(got), count)
+    save_layers(folder / f"ref-faults-{count}.npz", values, count)
+
+
+for count in (16, 256, 1024):
+    save_faulty_layers(count)
 np.save(folder / "got-rows.npy", values * np.linspace(1, 2, 8192, dtype=np.float32)[:, None])
 np.save(folder / "got-transposed.npy", np.ascontiguousarray(values.T))
 np.save(folder / "got-noisy.npy", noisy)

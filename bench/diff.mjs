@@ -1,5 +1,5 @@
 // Times `kernelscope diff` beside NumPy, as whole processes, on pairs of 64M elements.
-// usage: [RUNS=5] node bench/diff.mjs [DIR] [NAME…]   DIR keeps the 11 GB of inputs between runs.
+// usage: [RUNS=5] node bench/diff.mjs [DIR] [NAME…]   DIR keeps the 13 GB of inputs between runs.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -58,6 +58,12 @@ const CONTENDERS = {
   'transposed, with causes': [diff('got-transposed.npy', 'ref.npy'), 1],
   '256 failing tensors': [diff('got-noisy-layers.npz', 'ref-layers.npz', '--no-causes'), 1],
   '256 failing tensors, with causes': [diff('got-noisy-layers.npz', 'ref-layers.npz'), 1],
+  ...Object.fromEntries(
+    [16, 256, 1024].flatMap((count) => [
+      [`${count} with mixed faults`, [variant(`-faults-${count}.npz`, '--no-causes'), 1]],
+      [`${count} with mixed faults, with causes`, [variant(`-faults-${count}.npz`), 1]],
+    ]),
+  ),
   deflated: [variant('-deflated.npz')],
   'inflating alone': [
     ['python3', '-c', INFLATE, file('got-deflated.npz'), file('ref-deflated.npz')],

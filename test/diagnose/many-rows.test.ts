@@ -5,6 +5,19 @@ import { rowAllowances } from '../../src/core/diagnose/budget';
 import { noise, pairOf } from '../compare/tensors';
 import { diagnosePair } from './causes';
 
+/** Of rows with these sizes, the first `leading` of which lead. */
+function allowances(sizes, leading = 0) {
+  const rows = [...sizes.keys()];
+  const pairAt = (row) => ({ ref: { shape: [sizes[row]] } });
+  return [...rowAllowances(rows, rows.slice(0, leading), pairAt).values()];
+}
+
+test('small rows are tested whole, and leave the rest of the budget to the large ones', () => {
+  expect(allowances([...Array(100).fill(8000), 200_000]).at(-1).budget).toBeGreaterThanOrEqual(2e5);
+  const [leader, , large] = allowances([1e7, 48_576, 1e7, 1e7], 1);
+  expect([leader.budget, large.budget]).toEqual([2 ** 20, 500_000]);
+});
+
 /** By what the best finding must say: the value of element `at` in a tensor of these sizes. */
 const FAULTS = {
   "scaled: .* reference's times 2\\.": (ref, at) => 2 * ref[at],
@@ -37,7 +50,7 @@ test('each row of a long table gets its own cause, whatever the rows before it h
     fc.array(row, { minLength: 40, maxLength: 40 }),
   );
   const property = fc.asyncProperty(table, async ([shape, rows]) => {
-    const { budget, precedents } = rowAllowances([...Array(5000).keys()], []).get(0);
+    const { budget, precedents } = allowances(Array(5000).fill(1e5))[0];
     for (const [says, seed] of rows) {
       const ref = noise(shape[0] * shape[1], seed);
       const got = ref.map((_, at) => FAULTS[says](ref, at, shape));
@@ -48,8 +61,22 @@ test('each row of a long table gets its own cause, whatever the rows before it h
   await fc.assert(property, { seed: 4, numRuns: 25, endOnFailure: true });
 });
 
+test('a row that is doubled in a region says both, after rows that showed only one', async () => {
+  const { precedents } = allowances(Array(5000).fill(1e5))[0];
+  const [ref, other] = [noise(1024), noise(1024, 2)];
+  const kindsOf = async (valueAt) => {
+    const pair = pairOf(ref.map(valueAt), ref, { shape: [16, 64] });
+    return (await diagnosePair(pair, 1024, { precedents })).map(({ kind }) => kind);
+  };
+  const doubledTail = (value, at) => (at % 64 >= 56 ? 2 * value : value);
+  expect(await kindsOf((value, at) => (at % 64 >= 56 ? other[at] : value))).toEqual(['region']);
+  expect(await kindsOf(doubledTail)).toEqual(['region', 'scaled']);
+  expect(await kindsOf((value, at) => (other[at] > 1 ? 2 * value : value))).toEqual(['scaled']);
+  expect(await kindsOf(doubledTail)).toEqual(['region', 'scaled']);
+});
+
 test('a quiet line of zeros is not put down to f16 because an earlier row was', async () => {
-  const { precedents } = rowAllowances([...Array(5000).keys()], []).get(0);
+  const { precedents } = allowances(Array(5000).fill(1e5))[0];
   const shape = [16, 64];
   const kindsWith = async (isTiny) => {
     const ref = noise(1024).map((value, at) => (isTiny(at) ? 1e-5 * value : value));

@@ -28,11 +28,15 @@ export async function hiddenAxes(numbers: Numbers): Promise<HiddenAxis[][]> {
   const { count, subject } = numbers;
   const { job, totals } = numbers.measurement;
   if (count > subject.budget && !isSeekable(job.pair.got)) return [];
-  const reference = await numbers.reference();
-  const divisors = divisorsOf(count);
   const slack = ELEMENT_FACTOR * (job.rules.defaultRelative ?? 0);
   const typical = totals.sum.absRef / totals.sum.live;
-  const { glance } = numbers;
+  const { glance, probes } = numbers;
+  const matches = (value: number, wanted: number, times = 1): boolean =>
+    value === wanted || Math.abs(value - wanted) <= times * slack * (Math.abs(value) + typical);
+  // Values that nearly match where they are tell nothing of where they came from.
+  if (probes.filter(({ got, ref }) => matches(got, ref, 2)).length > probes.length / 2) return [];
+  const reference = await numbers.reference();
+  const divisors = divisorsOf(count);
   const outputAt = async (flat: number): Promise<number> =>
     flat < glance.length && glance.flat[flat] === flat && glance.marks[flat] === MARK.compared
       ? glance.got[flat]
@@ -41,8 +45,7 @@ export async function hiddenAxes(numbers: Numbers): Promise<HiddenAxis[][]> {
   /** Infinite where the two do not match. */
   async function gap(value: number, source: number): Promise<number> {
     const wanted = await reference.at(source);
-    const distance = value === wanted ? 0 : Math.abs(value - wanted);
-    return distance <= slack * (Math.abs(value) + typical) ? distance : Infinity;
+    return matches(value, wanted) ? Math.abs(value - wanted) || 0 : Infinity;
   }
 
   async function longestRun(
@@ -55,7 +58,8 @@ export async function hiddenAxes(numbers: Numbers): Promise<HiddenAxis[][]> {
       if (count % (step * size) !== 0 || count % (stride * size) !== 0) continue;
       let holds = !taken.some((other) => overlaps(axis, other));
       // Another axis could start at any divisor.
-      for (const index of [size - 1, ...divisorsOf(size).slice(1, -1)]) {
+      const starts = divisors.filter((index) => index > 1 && index < size && size % index === 0);
+      for (const index of [size - 1, ...starts]) {
         holds &&= (await gap(await outputAt(step * index), stride * index)) < Infinity;
       }
       if (holds) return axis;

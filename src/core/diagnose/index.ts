@@ -62,6 +62,9 @@ export async function diagnose(subject: Subject): Promise<Finding[]> {
   const repeated = numbers && (await precedents?.causesOf(numbers, evidence));
   if (repeated) {
     found.push(...repeated);
+    // Where a part is wrong, one of these says which and the other by how much.
+    if (!repeated.some(({ kind }) => kind === 'scaled')) await run([scaled]);
+    if (!repeated.some(({ kind }) => kind === 'region')) await run([region]);
   } else {
     const corrections = await run(CORRECTIONS);
     if (numbers) precedents?.add(numbers, corrections);

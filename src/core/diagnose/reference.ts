@@ -11,11 +11,23 @@ import { isSeekable } from './windows';
 export type Move = (flat: number) => number;
 
 /** Places that lie far apart take a read each. */
-const MAX_SINGLE_READS = 1 << 12;
+const MAX_READS = 1 << 12;
 /** One read takes as long as copying this many values. */
 const READ_COST = 1 << 11;
-/** Reading this many at once is quicker than the single reads that screening takes. */
-const WORTH_HOLDING = 1 << 17;
+/** Reading this many at once is quicker than the single reads that any screening takes. */
+const WORTH_HOLDING = 1 << 15;
+/** A tensor up to this size is held once the screening has made more reads than a retest does. */
+const MAX_HELD = { elements: 1 << 19, afterReads: 16 };
+const PIECE_ELEMENTS = 1 << 18;
+
+const valuesFor = ({ dtype }: Tensor) => (fitsF32(dtype) ? Float32Array : Float64Array);
+
+const sparePieces: Values[] = [];
+
+function takePiece(tensor: Tensor): Values {
+  const [spare, Values] = [sparePieces.pop(), valuesFor(tensor)];
+  return spare instanceof Values ? spare : new Values(PIECE_ELEMENTS);
+}
 
 // Loops stand alone, since V8 is slow to optimise one in an async function.
 function sourcesOf(places: Float64Array, move: Move): Float64Array {
@@ -24,14 +36,22 @@ function sourcesOf(places: Float64Array, move: Move): Float64Array {
   return sources;
 }
 
-function spanOf(sources: Float64Array): [low: number, high: number] {
+/** Places in the reference, from `low` to `high`, and room for their values. */
+interface Stretch {
+  sources: Float64Array;
+  values: Float64Array;
+  low: number;
+  high: number;
+}
+
+function stretchOf(sources: Float64Array, values: Float64Array): Stretch {
   let low = Infinity;
   let high = -1;
   for (let at = 0; at < sources.length; at++) {
     if (sources[at] >= 0 && sources[at] < low) low = sources[at];
     if (sources[at] > high) high = sources[at];
   }
-  return [low, high];
+  return { sources, values, low, high };
 }
 
 function pick(sources: Float64Array, near: Values, start: number, target: Float64Array): void {
@@ -44,57 +64,68 @@ function pick(sources: Float64Array, near: Values, start: number, target: Float6
 /** Values of the reference from anywhere. What is out of reach is NaN, which matches nothing. */
 export class Reference {
   readonly count: number;
+  /** All of a small tensor, or the start of one that cannot be read at random. */
+  #held?: Values;
+  #reads = 0;
 
   private constructor(
     readonly tensor: Tensor,
     /** Saves a read for a place that it holds. */
     readonly glance: Sample,
-    /** All of a small tensor, or the start of one that cannot be read at random. */
-    readonly held?: Values,
   ) {
     this.count = elementCount(tensor.shape);
   }
 
   static async of(tensor: Tensor, glance: Sample, budget: number): Promise<Reference> {
-    const count = elementCount(tensor.shape);
-    if (glance.windows.isWhole && !glance.marks.includes(MARK.ignored))
-      return new Reference(tensor, glance, glance.ref);
+    const reference = new Reference(tensor, glance);
     const room = Math.max(budget, WORTH_HOLDING);
-    if (count > room && isSeekable(tensor)) return new Reference(tensor, glance);
-    const held = new (fitsF32(tensor.dtype) ? Float32Array : Float64Array)(Math.min(count, room));
-    return new Reference(tensor, glance, await readValues(tensor, 0, held.length, held));
+    if (glance.windows.isWhole && !glance.marks.includes(MARK.ignored))
+      reference.#held = glance.ref;
+    else if (reference.count <= room || !isSeekable(tensor)) await reference.#hold(room);
+    return reference;
   }
 
   /** The value, if it takes no read. Most are screened and dropped, and a promise would cost more. */
   atHand(flat: number): number | undefined {
-    if (!(flat >= 0 && flat < (this.held?.length ?? this.count))) return NaN;
-    return this.held ? this.held[flat] : this.#known(flat, flat + 1)?.[0];
+    if (!(flat >= 0 && flat < (this.#held?.length ?? this.count))) return NaN;
+    return this.#held ? this.#held[flat] : this.#known(flat, flat + 1)?.[0];
   }
 
   async at(flat: number): Promise<number> {
-    return this.atHand(flat) ?? (await readValues(this.tensor, flat, 1))[0];
+    return this.atHand(flat) ?? (await this.range(flat, flat + 1))[0];
   }
 
   /** The values from `from` up to `to`, or to where they are out of reach. Do not change them. */
   async range(from: number, to: number): Promise<Values> {
     const end = Math.min(to, this.count);
-    return this.#known(from, end) ?? readValues(this.tensor, from, end - from);
+    const known = this.#known(from, end);
+    if (known) return known;
+    if (this.count > MAX_HELD.elements || ++this.#reads <= MAX_HELD.afterReads)
+      return readValues(this.tensor, from, end - from, scratch(Float64Array, end - from));
+    return (await this.#hold(this.count)).subarray(from, end);
   }
 
   /** What a sample would hold if the move were true. */
   async moved({ windows, flat, length }: Sample, move: Move): Promise<Float64Array> {
-    const values = scratch(Float64Array, length).fill(NaN);
-    const sources = sourcesOf(flat, move);
-    for (const [index, { count }] of windows.ranges.entries()) {
+    const all = stretchOf(sourcesOf(flat, move), scratch(Float64Array, length).fill(NaN));
+    const byWindow = windows.ranges.map(({ count }, index) => {
       const [from, to] = [index * windows.pitch, index * windows.pitch + count];
-      const reads = MAX_SINGLE_READS / windows.ranges.length;
-      await this.#gather(sources.subarray(from, to), values.subarray(from, to), reads);
-    }
-    return values;
+      return stretchOf(all.sources.subarray(from, to), all.values.subarray(from, to));
+    });
+    // Each window of a transposed tensor draws on all of the reference.
+    const apart = byWindow.reduce((sum, { low, high }) => sum + Math.max(0, high - low), 0);
+    const stretches = apart > all.high - all.low ? [all] : byWindow;
+    for (const stretch of stretches) await this.#gather(stretch, MAX_READS / stretches.length);
+    return all.values;
+  }
+
+  async #hold(most: number): Promise<Values> {
+    const values = new (valuesFor(this.tensor))(Math.min(this.count, most));
+    return (this.#held = await readValues(this.tensor, 0, values.length, values));
   }
 
   #known(from: number, to: number): Values | undefined {
-    if (this.held) return this.held.subarray(from, to);
+    if (this.#held) return this.#held.subarray(from, to);
     const { ranges, pitch } = this.glance.windows;
     const index = ranges.findIndex(({ start, count }) => from >= start && to <= start + count);
     if (index < 0) return undefined;
@@ -102,15 +133,23 @@ export class Reference {
     return this.glance.ref.subarray(at, at + to - from);
   }
 
-  async #gather(sources: Float64Array, target: Float64Array, reads: number): Promise<void> {
-    const [low, high] = spanOf(sources);
-    if (high < 0 || low >= this.count) return;
-    if (this.held || high - low < Math.max(4 * sources.length, READ_COST * Math.min(reads, 32))) {
-      pick(sources, await this.range(low, high + 1), low, target);
-      return;
+  async #gather({ sources, values, low, high }: Stretch, reads: number): Promise<void> {
+    const end = Math.min(high + 1, this.count);
+    if (low >= end) return;
+    const known = this.#known(low, end);
+    if (known) {
+      pick(sources, known, low, values);
+    } else if (end - low <= READ_COST * Math.min(reads, sources.length)) {
+      const piece = takePiece(this.tensor);
+      for (let start = low; start < end; start += piece.length) {
+        const count = Math.min(piece.length, end - start);
+        pick(sources, await readValues(this.tensor, start, count, piece), start, values);
+      }
+      sparePieces.push(piece);
+    } else {
+      // An odd step meets every lane.
+      const step = Math.ceil(sources.length / reads) | 1;
+      for (let at = 0; at < sources.length; at += step) values[at] = await this.at(sources[at]);
     }
-    // An odd step meets every lane.
-    const step = Math.ceil(sources.length / reads) | 1;
-    for (let at = 0; at < sources.length; at += step) target[at] = await this.at(sources[at]);
   }
 }

@@ -25,6 +25,7 @@ export async function diffCauses(
   const allowances = rowAllowances(
     failing,
     details.map(({ row }) => row),
+    (row) => pairs[row],
   );
   const step = pacer(context, { lane, label: 'causes', total: allowances.size }, signal);
   const findings: Finding[] = [];

@@ -100,6 +100,8 @@ async function byGroup(numbers: Numbers, sizes: Map<number, string>): Promise<Ca
 }
 
 export const scaled = correcting(async (numbers, evidence) => {
+  // No division brings a zero back.
+  if (numbers.probes.every(({ got }) => got === 0)) return undefined;
   const sizes = namedSizes(evidence);
   const one = await byOneFactor(numbers, sizes);
   if (one && one.standing < STANDING.partial) return one;

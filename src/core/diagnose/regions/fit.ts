@@ -114,10 +114,11 @@ function edgesOf(coordinate: Coordinate, { affected, possible }: Places): Band[]
   const [first, last] = [totals.findIndex(isInner), totals.findLastIndex(isInner)];
   if (first < 0) return [];
   const lead = hits.subarray(0, first).findLastIndex((count) => count > 0) + 1;
-  const from = hits.findIndex((count, index) => index > last && count > 0);
+  const gap = hits.subarray(last + 1).findIndex((count) => count > 0);
+  const from = gap < 0 ? size : last + 1 + gap;
   return [
     { coordinate, from: 0, length: lead },
-    { coordinate, from, length: from < 0 ? 0 : size - from },
+    { coordinate, from, length: size - from },
   ].filter(({ length }) => length > 0);
 }
 

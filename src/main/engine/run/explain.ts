@@ -71,7 +71,7 @@ export async function explainRows(
   const isInherited = ({ origin }: JudgedRow): boolean => origin === 'inherited';
   const ownFirst = failing.toSorted((a, b) => Number(isInherited(a)) - Number(isInherited(b)));
   const leading = ownFirst.slice(0, LEADING_ROWS).filter((judged) => !isInherited(judged));
-  const allowances = rowAllowances(ownFirst, leading);
+  const allowances = rowAllowances(ownFirst, leading, ({ pair }) => pair);
   const job = { lane, label: 'causes', total: allowances.size };
   const step = pacer(evaluation.context, job, evaluation.settings.signal);
   const firstFailing = rows.indexOf(failing[0]);
