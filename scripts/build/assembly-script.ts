@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import type { Plugin } from 'vite';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../../src/main/engine/atomic-write.ts';
 
 const SUFFIX = '.as.ts?wasm';
 const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--importMemory'];
@@ -37,7 +37,7 @@ export function assemblyScript(): Plugin {
       const cached = join('.cache', 'wasm', `${hash.digest('hex')}.wasm`);
       if (!existsSync(cached)) {
         mkdirSync(dirname(cached), { recursive: true });
-        await writeFileAtomic(cached, Buffer.from(await compile(entry)));
+        await replaceFile(cached, await compile(entry));
       }
       return `export default new Uint8Array([${readFileSync(cached).join()}]);`;
     },
