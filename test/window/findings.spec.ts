@@ -1,5 +1,5 @@
 import { expect, test } from './app';
-import { npy, ramp, writeFiles, writeProject } from './project';
+import { CASE, npy, ramp, writeFiles, writeProject } from './project';
 
 /** From now on, notes each dashed outline on a canvas as shares of the picture under it. */
 function watchOutlines() {
@@ -65,4 +65,28 @@ test('a cause is stated, and outlined on the error map', async ({ launch, scratc
     ]);
     await app.screenshot(info.outputPath('permuted.png'));
   });
+});
+
+test('every finding of a long list can be reached, a page at a time', async ({
+  launch,
+  scratch,
+}) => {
+  const waive = ramp(130).map((_, at) => ({ kind: 'race', line: 1001 + at, reason: 'Stale.' }));
+  const paths = writeProject(scratch, {
+    'scale.case.yaml': `${CASE}waive: ${JSON.stringify(waive)}\n`,
+  });
+  const { page } = await launch({ files: [paths['scale.case.yaml']] });
+  const items = page.getByRole('list', { name: 'Findings' }).getByRole('listitem');
+  const [previous, next] = ['Previous page', 'Next page'].map((name) =>
+    page.getByRole('button', { name }),
+  );
+  await expect(items).toHaveCount(100);
+  await expect(previous).toBeDisabled();
+  await next.click();
+  await expect(page.getByText('101 to 130 of 130')).toBeVisible();
+  await expect(items).toHaveCount(30);
+  await expect(items.last()).toContainText('1130');
+  await expect(next).toBeDisabled();
+  await previous.click();
+  await expect(items.first()).toContainText('1001');
 });
