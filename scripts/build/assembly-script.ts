@@ -1,9 +1,15 @@
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { createHash, randomUUID } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import type { Plugin } from 'vite';
-import { replaceFile } from '../../src/main/engine/atomic-write.ts';
 
 const SUFFIX = '.as.ts?wasm';
 const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--importMemory'];
@@ -37,7 +43,10 @@ export function assemblyScript(): Plugin {
       const cached = join('.cache', 'wasm', `${hash.digest('hex')}.wasm`);
       if (!existsSync(cached)) {
         mkdirSync(dirname(cached), { recursive: true });
-        await replaceFile(cached, await compile(entry));
+        // Builds run side by side, and none may read half a file.
+        const draft = `${cached}.${randomUUID()}`;
+        writeFileSync(draft, await compile(entry));
+        renameSync(draft, cached);
       }
       return `export default new Uint8Array([${readFileSync(cached).join()}]);`;
     },
