@@ -13,11 +13,11 @@ const TYPES = {
 };
 
 /** The rules of docs/verdicts.md in their plainest form, for a reference that is no distribution. */
-function byTheBook(got, ref, width, { r, step }, limits) {
+function plainRules(got, ref, width, { r, step }, limits, loudFrom) {
   const columns = width < 32 ? ref.length : width;
   const lines = Array.from({ length: ref.length / columns }, () => ({ d: 0, ref: 0, n: 0 }));
   const columnSums = Array.from({ length: columns }, () => ({ ref: 0, n: 0 }));
-  const [all, unmasked] = [0, 1].map(() => ({ d: 0, ref: 0, n: 0, error: 0, max: 0 }));
+  const all = { d: 0, ref: 0, n: 0, error: 0, max: 0 };
   const live = [];
   const bad = [];
   ref.forEach((wanted, at) => {
@@ -26,10 +26,11 @@ function byTheBook(got, ref, width, { r, step }, limits) {
       return;
     }
     if (got[at] === wanted && (wanted === 0 || wanted <= -1e4)) return;
+    if (Math.abs(wanted) >= loudFrom) return;
     const error = Math.abs(got[at] - wanted);
     const d = Math.max(0, error - step);
     const scopes = [all, lines[Math.floor(at / columns)], columnSums[at % columns]];
-    for (const scope of wanted > -1e4 ? [...scopes, unmasked] : scopes) {
+    for (const scope of scopes) {
       scope.d += d;
       scope.ref += Math.abs(wanted);
       scope.n++;
@@ -49,16 +50,32 @@ function byTheBook(got, ref, width, { r, step }, limits) {
   }
   const sumsHold =
     limits.rtol ||
-    (all.d <= r * all.ref &&
-      (unmasked.n < 32 || unmasked.d <= r * unmasked.ref) &&
-      lines.every((line) => line.n < 32 || line.d <= 4 * r * line.ref));
+    (all.d <= r * all.ref && lines.every((line) => line.n < 32 || line.d <= 4 * r * line.ref));
   return {
     fails: bad.length > 0 || !sumsHold,
     mismatches: bad.length,
     first: bad.reduce((a, b) => Math.min(a, b), Infinity),
     relL1: hasNonFinite ? NaN : all.error / all.ref,
     maxAbs: hasNonFinite ? NaN : all.max,
+    count: live.length,
+    largest: live.reduce((most, { size }) => Math.max(most, size), 0),
+    weighted: live.reduce((sum, { size }) => sum + size * size, 0) / all.ref || 0,
   };
+}
+
+/** With the rule on loud values. */
+function byTheBook(...pair) {
+  const all = plainRules(...pair, Infinity);
+  if (all.fails || pair.at(-1).rtol) return all;
+  for (let level = 0, { largest } = all; level < 3 && largest >= 64; level++) {
+    const from = Number((0.3 * largest).toPrecision(2));
+    const rest = plainRules(...pair, from);
+    const isNoise = largest < 9000 && rest.weighted <= 2 ** -23 * largest;
+    if (rest.fails && rest.count >= 4 && 32 * rest.weighted <= largest && !isNoise)
+      return { ...all, fails: true, mismatches: rest.mismatches, first: rest.first };
+    largest = rest.largest <= 0.75 * from ? rest.largest : 0;
+  }
+  return all;
 }
 
 const SPECIALS = [0, -0, NaN, Infinity, -Infinity, -1e9, -2e4, 3e38, 1e-30, 6e-8, 500];
@@ -78,6 +95,7 @@ const scenario = fc.record({
   size: fc.constantFrom(1, 1, 1, 1e-3, 1e-25, 1e25),
   error: fc.constantFrom(0, 0.1, 0.5, 3),
   sparse: fc.boolean(),
+  mask: fc.constantFrom(0, 0, -100, -1e4, 6e4),
   turned: fc.boolean(),
   limits: fc.constantFrom(
     {},
@@ -94,12 +112,16 @@ const scenario = fc.record({
   ),
 });
 
-function build({ seed, shape, dtype, size, error, sparse, turned, limits, edits }) {
+function build({ seed, shape, dtype, size, error, sparse, mask, turned, limits, edits }) {
   const count = shape[0] * shape[1];
   const wobble = noise(count, seed + 1);
   const scale = dtype === 'f16' ? 1 : size;
   const ref = noise(count, seed).map((value) => (sparse && value < 0.5 ? 0 : value * scale));
   const got = ref.map((value, at) => value * (1 + error * TYPES[dtype].r * wobble[at]));
+  for (let at = 0; at < count && mask; at += 3) {
+    ref[at] += mask;
+    got[at] += mask;
+  }
   for (const { at, value, sides } of edits) {
     if (sides & 1) got[at % count] = value;
     if (sides & 2) ref[at % count] = value;
@@ -126,7 +148,7 @@ test('every path through the comparator agrees with the rules as written', async
       else expect(Number(row[figure])).toBe(wanted[figure]);
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('each smallest limit passes', async () => {

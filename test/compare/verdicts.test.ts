@@ -82,7 +82,60 @@ describe('default limits', () => {
   test('nor does a mask that differs in its last bit', async () => {
     const ref = noise(4096).map((value, at) => (at % 2 ? -1e9 : value));
     const got = noise(4096, 2).map((value, at) => (at % 2 ? -1e9 - 64 : value));
-    expect((await check(got, ref, { shape: [64, 64] })).reason).toContain('Without mask values');
+    expect((await check(got, ref, { shape: [64, 64] })).reason).toContain('Leaving out the loud');
+  });
+
+  describe.each([
+    ['a mask that bf16 rounds to −9,984', 'bf16', () => -1e4],
+    ['a mask that is added', 'f16', (value) => value - 1e4],
+    ['two masks that are added', 'f32', (value, at) => value - (at % 2 ? 1e4 : 2e4)],
+    ['masks of two sizes', 'f16', (value, at) => (at % 2 ? value - 1e4 : -65504)],
+    ['the −100 of a shifted window', 'bf16', (value) => value - 100],
+    ['padding of 1e9', 'f32', () => 1e9],
+    ['padding of the largest f32', 'f32', () => 3.4e38],
+    ['padding of 1e300', 'f64', () => 1e300],
+  ])('%s', (_, dtype, masking) => {
+    test.each([[[4, 8]], [[40, 24]], [[64, 64]]])('hides no fault in %j', async (shape) => {
+      const count = shape[0] * shape[1];
+      const masked = (values) =>
+        values.map((value, at) => (at % 8 >= 2 ? masking(value, at) : value));
+      const live = noise(count);
+      const ref = masked(live);
+      const off = { f64: 1e-3, f32: 1e-3, f16: 0.02, bf16: 0.1 }[dtype];
+      expect(await verdict(masked(scaled(live, 1 + off)), ref, { dtype, shape })).toBe('fail');
+      const oneOff = await check(ref.with(9, ref[9] + 20 * off), ref, { dtype, shape });
+      expect(oneOff).toMatchObject({ verdict: 'fail', mismatches: 1 });
+      const rounded = masked(scaled(live, 1 + off / 100));
+      expect(await verdict(rounded, ref, { dtype, shape })).toBe('pass');
+    });
+  });
+
+  test.each([
+    [{ atol: 10 }, { atol: 0.1 }],
+    [{ nmse: 1e-7 }, { nmse: 1e-21 }],
+  ])('padding does not make a check of %j', async (idle, telling) => {
+    const ref = noise(256).map((value, at) => (at % 2 ? 1e9 : value));
+    const got = ref.with(0, ref[0] + 1e-3);
+    expect(await verdict(got, ref, idle)).toBe('vacuous');
+    expect(await verdict(got, ref, telling)).toBe('pass');
+  });
+
+  test('one massive activation does not hide a dead channel', async () => {
+    const ref = noise(64 * 512).with(7, 3000);
+    const got = ref.map((value, at) => (at > 7 && at % 512 === 7 ? 0 : value));
+    const row = await check(got, ref, { shape: [64, 512], dtype: 'bf16', refDtype: 'f32' });
+    expect(row.verdict).toBe('fail');
+    expect(row.mismatches).toBeGreaterThan(50);
+  });
+
+  test('the lesser values of a loud channel, and the noise beside a tone, keep their allowance', async () => {
+    const [values, wobble] = [noise(8 * 512), noise(8 * 512, 2)];
+    const size = (at) => (at % 256 === 3 ? 1e6 : 1);
+    const ref = values.map((value, at) => value * size(at));
+    const got = ref.map((value, at) => value + 4e-3 * wobble[at] * size(at));
+    expect(await verdict(got, ref, { shape: [8, 512], precision: 'bf16' })).toBe('pass');
+    const [spectrum, exact] = [scaled(wobble, 4e-6), scaled(values, 1e-13)];
+    expect(await verdict(spectrum.with(5, 2048), exact.with(5, 2048))).toBe('pass');
   });
 
   test('a sparse ReLU passes', async () => {

@@ -364,6 +364,21 @@ describe('precision', () => {
     },
   );
 
+  test('a mask or a loud line makes no rounding of a gross fault', async () => {
+    const masked = (values) => values.map((value, at) => (at % 40 > at / 40 ? -1e4 : value));
+    const live = noise(1600);
+    const options = { shape: [40, 40], dtype: 'bf16' };
+    expect(await only(masked(live.map((value) => -value)), masked(live), options)).toMatch(
+      /^scaled: .* times −1.* the row pass/,
+    );
+    const loud = noise(1024).map((value, at) => (at < 16 ? 1e6 * value : value));
+    const zeroed = loud.map((value, at) => (at >> 4 === 5 ? 0 : value));
+    expect(await kinds(zeroed, loud, { shape: [64, 16] })).not.toContain('precision');
+    const quiet = live.map((value, at) => (at < 40 ? 1e-3 * value : value));
+    const flipped = quiet.map((value, at) => (at < 40 ? -value : value * 1.0002));
+    expect(await kinds(flipped, quiet, { ...options, dtype: 'f16' })).not.toContain('precision');
+  });
+
   test('an error of the size of f16 is not therefore f16', async () => {
     const other = noise(4096, 2);
     expect(

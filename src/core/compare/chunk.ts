@@ -113,7 +113,7 @@ export class Chunk {
 
   #judge(): void {
     const { got, ref, deltas, excesses, weights, ulps, states, marks, length } = this;
-    const { step, flushBelow, closeness, sameBits, ulp } = this.rules;
+    const { step, flushBelow, loudFrom, closeness, sameBits, ulp } = this.rules;
     const hasMagnitude = this.pair.magnitude !== undefined;
     const hasElementLimits = closeness.length > 0 || ulp !== null;
     for (let at = 0; at < length; at++) {
@@ -134,7 +134,8 @@ export class Chunk {
       const isFlushed = error < flushBelow && error > 0 && (actual === 0 || wanted === 0);
       deltas[at] = delta;
       excesses[at] = isFlushed || error <= step ? 0 : error - step;
-      weights[at] = error === 0 && (wanted === 0 || wanted <= MASK_VALUE) ? INERT : weight;
+      const isIdle = error === 0 && (wanted === 0 || wanted <= MASK_VALUE);
+      weights[at] = isIdle || weight >= loudFrom ? INERT : weight;
       ulps[at] = error === 0 || isFlushed ? 0 : this.#ulpDistance(actual, wanted, error);
       let isWithin = true;
       if (hasElementLimits && !isFlushed) {

@@ -3,7 +3,7 @@ import { toFigure, type Comparison } from '../protocol/result';
 import { describeType, elementCount } from '../tensor/tensor';
 import { measure, type CompareOptions, type Measurement } from './measure';
 import type { Pair } from './pair';
-import { failureReason, nmseOf, relativeForSums } from './reasons';
+import { failureOf, nmseOf, relativeForElements, relativeForSums } from './reasons';
 import { resolveRules, type Rules } from './rules';
 import { ratio, type Totals } from './totals';
 import { vacuity } from './vacuous';
@@ -12,8 +12,10 @@ export type { CompareOptions, Measurement } from './measure';
 
 export interface Assessment {
   comparison: Comparison;
-  /** Undefined where the shapes do not fit. */
+  /** The one that decided. Undefined where the shapes do not fit. */
   measurement?: Measurement;
+  /** Of all values, which is another one where only the quiet ones fail. */
+  overall?: Measurement;
 }
 
 const limitOf = ({ text, scoped, relative }: Rules): Comparison['limit'] => ({
@@ -45,14 +47,13 @@ function cosineOf({ sum }: Totals): number {
   return Math.max(-1, Math.min(1, cosine));
 }
 
-function figuresOf(measurement: Measurement): Omit<Comparison, 'verdict'> {
-  const { job, totals, mismatches } = measurement;
+function figuresOf(measurement: Measurement): Omit<Comparison, 'verdict' | 'mismatches'> {
+  const { job, totals } = measurement;
   const { sum } = totals;
   // A figure over the finite values alone would look better than the row is.
   const figure = (value: number) => toFigure(sum.nonFinite + sum.unwritten > 0 ? NaN : value);
   return {
     count: sum.count,
-    mismatches: mismatches.count,
     unwritten: sum.unwritten,
     relL1: figure(ratio(sum.error, sum.weight)),
     relRms: figure(Math.sqrt(nmseOf(measurement))),
@@ -66,25 +67,25 @@ function figuresOf(measurement: Measurement): Omit<Comparison, 'verdict'> {
 }
 
 async function defaultsWouldFail(measurement: Measurement, options: CompareOptions) {
-  const { job, totals, neededRelative } = measurement;
+  const { job, totals } = measurement;
   const { relative, defaultRelative, scoped } = job.rules;
   if (totals.largestError.error <= 0) return false;
   if (defaultRelative === null || relativeForSums(measurement) > defaultRelative) return true;
-  if (relative <= defaultRelative) return !scoped && neededRelative > defaultRelative;
+  if (relative <= defaultRelative)
+    return !scoped && relativeForElements(measurement) > defaultRelative;
   const { nonFinite, subnormals } = job.pair.limits;
   const strict = await measure(
     { ...job.pair, limits: { nonFinite, subnormals } },
     { ...options, onProgress: undefined },
   );
-  return strict !== undefined && (await failureReason(strict)) !== undefined;
+  return strict !== undefined && (await failureOf(strict)) !== undefined;
 }
 
+/** For a row that meets its limits. */
 async function verdictOf(
   measurement: Measurement,
   options: CompareOptions,
 ): Promise<Pick<Comparison, 'verdict' | 'reason'>> {
-  const failure = await failureReason(measurement);
-  if (failure) return { verdict: 'fail', reason: failure };
   const emptiness = vacuity(measurement);
   if (emptiness) return { verdict: 'vacuous', reason: emptiness };
   if (!(await defaultsWouldFail(measurement, options))) return { verdict: 'pass' };
@@ -96,15 +97,20 @@ async function verdictOf(
 
 /** `compare`, with the figures that detail and diagnosis build on. */
 export async function assess(pair: Pair, options: CompareOptions = {}): Promise<Assessment> {
-  const measurement = await measure(pair, options);
-  if (!measurement) {
+  const overall = await measure(pair, options);
+  if (!overall) {
     const { got, ref, limits } = pair;
     const reason = `The shapes differ: got ${describeType(got)}, expected ${describeType(ref)}.`;
     const rules = resolveRules(got.dtype, ref.dtype, limits);
     return { comparison: unmeasured(reason, elementCount(ref.shape), rules) };
   }
-  const verdict = await verdictOf(measurement, options);
-  return { comparison: { ...verdict, ...figuresOf(measurement) }, measurement };
+  const failure = await failureOf(overall);
+  const measurement = failure?.measurement ?? overall;
+  const verdict = failure
+    ? { verdict: 'fail' as const, reason: failure.reason }
+    : await verdictOf(overall, options);
+  const mismatches = measurement.mismatches.count;
+  return { comparison: { ...verdict, mismatches, ...figuresOf(overall) }, measurement, overall };
 }
 
 /** The one place that decides whether two tensors agree. */

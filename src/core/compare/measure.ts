@@ -1,9 +1,10 @@
 import { InputError } from '../errors';
 import { readValues } from '../tensor/read';
 import { describeType, elementCount } from '../tensor/tensor';
+import { areHidden, loudFrom, standApart } from './loud';
 import { Margins } from './margins';
 import type { Pair } from './pair';
-import { resolveRules } from './rules';
+import { resolveRules, type Rules } from './rules';
 import { Scanner, type Job, type KeptScales, type Outliers } from './scanner';
 import { commonShape, lineLength } from './shapes';
 import type { Survey } from './survey';
@@ -36,11 +37,18 @@ export interface Measurement {
   isDistribution: boolean;
   /** The r that the element rule needs, where that is more than the rules' own. */
   neededRelative: number;
+  /** The same without the loudest values, where those would hide the errors of the others. */
+  quiet?: Measurement;
 }
 
 const SQUARABLE_RANGE = 2 ** 400;
 /** A distribution that was rounded, or summed in f32, misses 1 by up to this or by r. */
 const SUM_SLACK = 1e-3;
+/** Such as padding, above a mask, above an outlier. */
+const MAX_LOUD_LEVELS = 3;
+
+const hasRelativeRules = ({ scoped, defaultRelative }: Rules): boolean =>
+  scoped || defaultRelative !== null;
 
 function thisThread(job: Job, signal?: AbortSignal): TileWorkers {
   const scanner = new Scanner(job, signal);
@@ -121,7 +129,7 @@ async function measureJob(
     return measureJob({ ...job, unit }, shape, { ...options, onProgress: undefined });
   }
 
-  const hasElementRule = job.rules.scoped || job.rules.defaultRelative !== null;
+  const hasElementRule = hasRelativeRules(job.rules);
   const isDistribution =
     hasElementRule &&
     margins.tiles.some(({ needsScale }) => needsScale) &&
@@ -148,6 +156,25 @@ async function measureJob(
 const passesInSum = ({ rules }: Job, { sum }: Totals): boolean =>
   sum.excess <= rules.relative * sum.weight;
 
+async function withoutLoud(
+  { job, shape, totals }: Measurement,
+  options: CompareOptions,
+  levels = MAX_LOUD_LEVELS,
+): Promise<Measurement | undefined> {
+  const from = levels > 0 ? loudFrom(totals, job.unit) : undefined;
+  if (from === undefined) return undefined;
+  const rules = { ...job.rules, loudFrom: from, nmse: null };
+  const rest = await measureJob({ ...job, rules, unit: 1 }, shape, options);
+  const quiet = standApart(rest.totals, from)
+    ? await withoutLoud(rest, options, levels - 1)
+    : undefined;
+  return areHidden(rest.totals, rest.job.unit, totals.max.absRef) ? { ...rest, quiet } : quiet;
+}
+
+/** A measurement, and then those of its ever quieter values. */
+export const levelsOf = (measurement?: Measurement): Measurement[] =>
+  measurement ? [measurement, ...levelsOf(measurement.quiet)] : [];
+
 /** Undefined where the shapes do not fit. Other `rules` judge a copy that is held in wider types. */
 export async function measure(
   pair: Pair,
@@ -157,5 +184,7 @@ export async function measure(
   const shape = commonShape(pair.got.shape, pair.ref.shape);
   if (!shape) return undefined;
   checkCompanions(pair, shape);
-  return measureJob({ pair, rules, whole: wholeBlock(shape), unit: 1 }, shape, options);
+  const all = await measureJob({ pair, rules, whole: wholeBlock(shape), unit: 1 }, shape, options);
+  if (!hasRelativeRules(rules) || pair.magnitude) return all;
+  return { ...all, quiet: await withoutLoud(all, { ...options, onProgress: undefined }) };
 }

@@ -2,7 +2,7 @@ import { DTYPES } from '../dtypes';
 import { limitText, roundUpLimit } from '../protocol/number-text';
 import type { Assessment } from '.';
 import type { Pair } from './pair';
-import { relativeForSums } from './reasons';
+import { relativeForElements, relativeForSums } from './reasons';
 import { PRECISION_LIMITS, resolveRules } from './rules';
 
 /** Another adapter rounds otherwise, so a variant this close to the kernel's own error is no fault. */
@@ -19,10 +19,10 @@ export function withoutSlack(pair: Pair): Pair {
 }
 
 /** The least `relL1` that passes a pair, from its assessment `withoutSlack`. */
-export function neededLimit({ measurement }: Assessment): number {
+export function neededLimit({ overall: measurement }: Assessment): number {
   if (!measurement) return Infinity;
   const { nonFinite, unwritten, readsOutput, missingNan } = measurement.totals.sum;
-  const needed = Math.max(relativeForSums(measurement), measurement.neededRelative);
+  const needed = Math.max(relativeForSums(measurement), relativeForElements(measurement));
   return nonFinite + unwritten + readsOutput + missingNan > 0 || Number.isNaN(needed)
     ? Infinity
     : needed;

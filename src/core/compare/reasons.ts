@@ -1,6 +1,6 @@
 import { countOf, countText, figureText, indexText, limitText } from '../protocol/number-text';
-import type { Measurement } from './measure';
-import { LINE_FACTOR, MIN_LINE_VALUES } from './rules';
+import { levelsOf, type Measurement } from './measure';
+import { LINE_FACTOR } from './rules';
 import { changedEncodings } from './same-bits';
 import { unravel } from './shapes';
 import { storedValues } from './stored-value';
@@ -9,19 +9,16 @@ import { ratio } from './totals';
 export const nmseOf = ({ totals: { sum } }: Measurement): number =>
   ratio(sum.errorSquares, sum.weightSquares);
 
-/** Masks that differ in their last bit stay in the sums, and would hide every other error. */
-const unmaskedError = ({ totals: { sum } }: Measurement): number =>
-  sum.unmaskedCount < MIN_LINE_VALUES ? 0 : ratio(sum.unmaskedExcess, sum.unmaskedWeight);
+const sumsNeed = ({ totals, margins }: Measurement): number =>
+  Math.max(ratio(totals.sum.excess, totals.sum.weight), margins.worstLine.ratio / LINE_FACTOR);
 
 /** The smallest r that passes the tensor and line rules. NaN where the sums overflowed. */
-export function relativeForSums(measurement: Measurement): number {
-  const { totals, margins } = measurement;
-  return Math.max(
-    ratio(totals.sum.excess, totals.sum.weight),
-    unmaskedError(measurement),
-    margins.worstLine.ratio / LINE_FACTOR,
-  );
-}
+export const relativeForSums = (measurement: Measurement): number =>
+  Math.max(...levelsOf(measurement).map(sumsNeed));
+
+/** The r that the element rule needs, where that is more than the rules' own. */
+export const relativeForElements = (measurement: Measurement): number =>
+  Math.max(...levelsOf(measurement).map(({ neededRelative }) => neededRelative));
 
 const placeOf = ({ shape }: Measurement, flat: number): string => indexText(unravel(flat, shape));
 
@@ -38,9 +35,6 @@ function sumsReason(measurement: Measurement): string | undefined {
   const overall = ratio(totals.sum.excess, totals.sum.weight);
   if (Number.isNaN(overall)) return 'The values differ, and are too large to be summed.';
   if (overall > relative) return `Relative L1 is ${over(overall, relative)}.`;
-  const unmasked = unmaskedError(measurement);
-  if (!(unmasked <= relative))
-    return `Without mask values, relative L1 is ${over(unmasked, relative)}.`;
   const { line, ratio: error } = margins.worstLine;
   if (error <= LINE_FACTOR * relative) return undefined;
   const axis = shape.findLastIndex((size) => size !== 1);
@@ -66,8 +60,8 @@ async function mismatchReason(measurement: Measurement): Promise<string> {
   return `${share} ${mismatches.count === 1 ? one : many}, ${first}.`;
 }
 
-/** Why a row fails, by the most basic rule that it breaks. */
-export async function failureReason(measurement: Measurement): Promise<string | undefined> {
+/** By the most basic rule that it breaks. */
+async function ownReason(measurement: Measurement): Promise<string | undefined> {
   const { job, totals, mismatches } = measurement;
   const { rules } = job;
   const { sum } = totals;
@@ -94,4 +88,23 @@ export async function failureReason(measurement: Measurement): Promise<string | 
   measurement.mismatches = changed;
   const where = `${countOf(changed.count, 'place')}, first at ${placeOf(measurement, changed.first)}`;
   return `The values agree, but their bits differ in ${where}.`;
+}
+
+export interface Failure {
+  reason: string;
+  /** The row's own, or that of its quiet values if only they fail. */
+  measurement: Measurement;
+}
+
+export async function failureOf(all: Measurement): Promise<Failure | undefined> {
+  for (const measurement of all.job.rules.scoped ? levelsOf(all) : [all]) {
+    const reason = await ownReason(measurement);
+    if (reason === undefined) continue;
+    if (measurement === all) return { reason, measurement };
+    const { loudFrom } = measurement.job.rules;
+    const size = loudFrom < 1e6 ? countText(loudFrom) : loudFrom.toExponential();
+    const lead = `Leaving out the loud values, of ±${size} and beyond,`;
+    return { reason: `${lead} ${reason[0].toLowerCase()}${reason.slice(1)}`, measurement };
+  }
+  return undefined;
 }

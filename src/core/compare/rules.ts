@@ -42,6 +42,8 @@ export interface Rules {
   step: number;
   /** Zero stands for any magnitude below this. */
   flushBelow: number;
+  /** Reference values of this magnitude or more enter no sum or mean. */
+  loudFrom: number;
   closeness: Closeness[];
   sameBits: boolean;
   ulp: number | null;
@@ -99,6 +101,7 @@ export function resolveRules(got: Dtype, ref: Dtype, limits: Limits): Rules {
     defaultRelative,
     step: subnormalStep(arithmetic),
     flushBelow: limits.subnormals === 'flush' && arithmetic ? 2 ** arithmetic.minExponent : 0,
+    loudFrom: Infinity,
     closeness,
     sameBits: exact === true,
     ulp: ulp ?? null,

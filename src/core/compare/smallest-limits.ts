@@ -2,16 +2,16 @@ import type { Limits } from '../protocol/limits';
 import { roundUpLimit } from '../protocol/number-text';
 import type { Assessment } from '.';
 import type { Measurement } from './measure';
-import { nmseOf, relativeForSums } from './reasons';
+import { nmseOf, relativeForElements, relativeForSums } from './reasons';
 import { resolveRules } from './rules';
 import { vacuity } from './vacuous';
 
 /** Those of the row's own limits that it misses, raised just enough. */
 function raisedLimits(measurement: Measurement): Limits {
-  const { job, totals, neededRelative } = measurement;
+  const { job, totals } = measurement;
   const { rules, pair } = job;
   const raised: Limits = {};
-  const relative = Math.max(relativeForSums(measurement), neededRelative);
+  const relative = Math.max(relativeForSums(measurement), relativeForElements(measurement));
   if (rules.scoped && !(relative <= rules.relative)) raised.relL1 = roundUpLimit(relative);
   const hasTolerance = pair.limits.atol !== undefined || pair.limits.rtol !== undefined;
   if (hasTolerance && totals.max.neededAtol > (pair.limits.atol ?? 0)) {
@@ -24,7 +24,7 @@ function raisedLimits(measurement: Measurement): Limits {
 }
 
 /** Sets of limits that would each pass a failing row, leaving out any that would be vacuous. */
-export function smallestLimits({ comparison, measurement }: Assessment): Limits[] {
+export function smallestLimits({ comparison, overall: measurement }: Assessment): Limits[] {
   if (comparison.verdict !== 'fail' || !measurement) return [];
   const { job, totals } = measurement;
   const { sum, largestError, max } = totals;

@@ -1,7 +1,7 @@
 import { ELEMENT_STATE } from '../protocol/detail';
 import { INERT, type Chunk } from './chunk';
 import { MARK } from './pair';
-import { ELEMENT_FACTOR, MASK_VALUE } from './rules';
+import { ELEMENT_FACTOR } from './rules';
 import type { Block } from './tiles';
 import { emptyTotals, higherPeak, noMismatches, type Mismatches, type Totals } from './totals';
 
@@ -127,11 +127,6 @@ function surveyLine(chunk: Chunk, line: number, unit: number, survey: Survey): v
     sum.refSquares += wanted * unit * (wanted * unit);
     sum.weightSquares += weight * unit * (weight * unit);
     sum.deltaByRef += deltas[at] * unit * (wanted * unit);
-    if (wanted > MASK_VALUE) {
-      sum.unmaskedCount++;
-      sum.unmaskedExcess += excess;
-      sum.unmaskedWeight += weight;
-    }
     if (Math.abs(wanted) > max.absRef) max.absRef = Math.abs(wanted);
     if (-wanted > max.negativeRef) max.negativeRef = -wanted;
     if (weight > max.weight) max.weight = weight;

@@ -53,10 +53,6 @@ const emptySums = () => ({
   weightSquares: 0,
   /** Σ(got − ref)·ref, which gives the cosine and the best common factor. */
   deltaByRef: 0,
-  /** Over live elements above the mask value. */
-  unmaskedCount: 0,
-  unmaskedExcess: 0,
-  unmaskedWeight: 0,
 });
 
 const emptyMaxima = () => ({

@@ -1,9 +1,11 @@
 import { ulpMeter } from './float-grid';
-import type { Measurement } from './measure';
+import { levelsOf, type Measurement } from './measure';
 import { ELEMENT_FACTOR } from './rules';
 
 /** Masks are left as they are: matching them must not excuse limits that allow any live value. */
-function zerosSurelyFail({ job: { rules, pair }, totals: { sum, max } }: Measurement): boolean {
+function zerosSurelyFail(all: Measurement, part: Measurement): boolean {
+  const { rules, pair, unit } = all.job;
+  const { sum, max } = part.totals;
   if (max.absRef < rules.flushBelow) return false;
   const { relative, step, flushBelow, ulp, nmse } = rules;
   const failsTensor = sum.absRef - sum.live * Math.max(step, flushBelow) > relative * sum.weight;
@@ -14,7 +16,8 @@ function zerosSurelyFail({ job: { rules, pair }, totals: { sum, max } }: Measure
     (rules.scoped && (failsTensor || failsElement || failsUnsummed)) ||
     rules.closeness.some(({ atol, rtol }) => max.absRef - rtol * max.weight > atol) ||
     (ulp !== null && ulpMeter(rules.grid)(0, max.absRef, max.absRef) > ulp) ||
-    (nmse !== null && sum.refSquares > nmse * sum.weightSquares)
+    (nmse !== null &&
+      sum.refSquares * (unit / part.job.unit) ** 2 > nmse * all.totals.sum.weightSquares)
   );
 }
 
@@ -30,6 +33,10 @@ export function vacuity(measurement: Measurement): string | undefined {
     if (job.pair.limits.zeros === 'expected') return undefined;
     return 'The reference has no finite, non-zero value, so a kernel that does nothing would pass.';
   }
-  if (totals.max.absRef === 0 || zerosSurelyFail(measurement)) return undefined;
-  return `An output of zeros would meet the limit (${job.rules.text}).`;
+  const unchecked = levelsOf(measurement).find(
+    (part) => part.totals.max.absRef > 0 && !zerosSurelyFail(measurement, part),
+  );
+  if (!unchecked) return undefined;
+  const zeros = unchecked === measurement ? 'zeros' : 'zeros, apart from its loud values,';
+  return `An output of ${zeros} would meet the limit (${job.rules.text}).`;
 }

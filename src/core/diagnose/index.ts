@@ -12,6 +12,7 @@ import { subgroupSize } from './detectors/subgroup-size';
 import { transposed } from './detectors/transposed';
 import { unwritten } from './detectors/unwritten';
 import { Numbers } from './numbers';
+import { withoutSoundLoud } from './quiet-part';
 import { STANDING, type Cause, type Detector, type Subject } from './subject';
 
 const MAX_CAUSES = 3;
@@ -42,7 +43,7 @@ function weakestOf(found: readonly Cause[]): number {
 export async function diagnose(subject: Subject): Promise<Finding[]> {
   const { pair, precedents, signal } = subject;
   const measurement = pair && (await subject.assess(pair)).measurement;
-  const numbers = measurement && (await Numbers.of(measurement, subject));
+  const numbers = measurement && (await Numbers.of(await withoutSoundLoud(measurement), subject));
   const found: Cause[] = [];
   const evidence = { ...subject, numbers, found };
 

@@ -1,6 +1,6 @@
 import { measure, type Measurement } from '../compare/measure';
 import { MARK } from '../compare/pair';
-import { failureReason } from '../compare/reasons';
+import { failureOf } from '../compare/reasons';
 import { resolveRules, type Rules } from '../compare/rules';
 import { fitsF32 } from '../compare/simd';
 import { ratio } from '../compare/totals';
@@ -88,7 +88,7 @@ export async function judge(
   const measured = await measureCopy(true);
   let counted: Promise<Measurement> | undefined;
   return {
-    passes: tried > 0 && (await failureReason(measured)) === undefined,
+    passes: tried > 0 && (await failureOf(measured)) === undefined,
     mismatches: async () => (await (counted ??= measureCopy(false))).mismatches.count,
     relL1: ratio(measured.totals.sum.error, measured.totals.sum.weight),
     tried,

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { assess, type Assessment } from '../../core/compare';
 import type { Margins } from '../../core/compare/margins';
+import { levelsOf } from '../../core/compare/measure';
 import type { Pair } from '../../core/compare/pair';
 import type { Comparison } from '../../core/protocol/result';
 import { CompareThreads } from './compare-threads';
@@ -14,7 +15,8 @@ const keptMeans = new LRUCache<Margins, true>({
   dispose: (_, margins) => margins.shed(),
 });
 
-function settle({ comparison, measurement }: Assessment): void {
+function settle({ comparison, measurement, overall }: Assessment): void {
+  for (const level of levelsOf(overall)) if (level !== measurement) level.margins.shed();
   const margins = measurement?.margins;
   if (!margins?.sheddable) return;
   // A size of its own for each entry bounds their number too.

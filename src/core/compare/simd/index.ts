@@ -184,6 +184,7 @@ export class SimdPass {
     const settings: Record<Setting, number> = {
       step: rules.step,
       slope: ELEMENT_FACTOR * rules.relative,
+      loudFrom: f32AtLeast(rules.loudFrom),
       atol: rules.closeness.at(0)?.atol ?? -1,
       rtol: rules.closeness.at(0)?.rtol ?? 0,
       ulpLimit: rules.ulp ?? Infinity,
@@ -223,6 +224,12 @@ export class SimdPass {
       await side.readValues(block, new Float32Array(this.#memory, address, length));
     }
   }
+}
+
+/** An f32 reaches a bound just where it reaches this. */
+function f32AtLeast(bound: number): number {
+  const nearest = Math.fround(bound);
+  return nearest < bound ? Math.fround(nearest * (1 + 0.75 * 2 ** -23)) : nearest;
 }
 
 // Loops stand alone, or V8 would compile all of their caller to speed them up.

@@ -4,6 +4,7 @@ import binary from './tile.as.ts?wasm';
 export type Setting =
   | 'step'
   | 'slope'
+  | 'loudFrom'
   | 'atol'
   | 'rtol'
   | 'ulpLimit'
@@ -29,9 +30,6 @@ export const SUMS = [
   'errorSquares',
   'refSquares',
   'deltaByRef',
-  'unmaskedCount',
-  'unmaskedExcess',
-  'unmaskedWeight',
 ] as const;
 
 type Extreme =

@@ -157,10 +157,8 @@ export function countZeros(got: usize, ref: usize, bytes: usize, columns: usize)
 export let nonFiniteGot: i32 = 0;
 export let nonFiniteRef: i32 = 0;
 export let nonFiniteFailing: i32 = 0;
-export let equalMasks: i32 = 0;
-export let unequalMasks: i32 = 0;
-export let unmaskedExcess: f64 = 0;
-export let unmaskedWeight: f64 = 0;
+/** Equal masks, and loud values. */
+export let masks: i32 = 0;
 
 /** Counts NaN, infinity and masks, flags those that fail, and zeroes all that enter no sum. */
 export function clearSpecials(
@@ -168,16 +166,13 @@ export function clearSpecials(
   ref: usize,
   bytes: usize,
   flags: usize,
-  step: f32,
+  loudFrom: f32,
   acceptsMatch: bool,
 ): void {
   const magnitude = magnitudeBits;
   const infinity = i32x4.splat(INFINITY_BITS);
   const accepts = i32x4.splat(acceptsMatch ? -1 : 0);
-  const steps = f32x4.splat(step);
-  let excesses = i32x4.splat(0);
-  let weights = excesses;
-  nonFiniteGot = nonFiniteRef = nonFiniteFailing = equalMasks = unequalMasks = 0;
+  nonFiniteGot = nonFiniteRef = nonFiniteFailing = masks = 0;
   for (let at: usize = 0; at < bytes; at += 16) {
     const actual = v128.load(got + at);
     const wanted = v128.load(ref + at);
@@ -188,24 +183,16 @@ export function clearSpecials(
     const isEqual = f32x4.eq(actual, wanted);
     const areNan = v128.and(f32x4.ne(actual, actual), f32x4.ne(wanted, wanted));
     const fails = v128.andnot(isBad, v128.and(accepts, v128.or(isEqual, areNan)));
-    const isLow = v128.andnot(f32x4.le(wanted, f32x4.splat(MASK_VALUE)), isBad);
-    const isMask = v128.and(isLow, isEqual);
+    const isLow = v128.and(f32x4.le(wanted, f32x4.splat(MASK_VALUE)), isEqual);
+    const isMask = v128.andnot(v128.or(isLow, f32x4.ge(size, f32x4.splat(loudFrom))), isBad);
     nonFiniteGot += inline.always(setLanes(gotIsBad));
     nonFiniteRef += inline.always(setLanes(refIsBad));
     nonFiniteFailing += inline.always(setLanes(fails));
-    equalMasks += inline.always(setLanes(isMask));
-    unequalMasks += inline.always(setLanes(v128.andnot(isLow, isEqual)));
+    masks += inline.always(setLanes(isMask));
     v128.store(flags + at, i32x4.shr_u(fails, 31));
     v128.store(got + at, v128.andnot(actual, v128.or(isBad, isMask)));
     v128.store(ref + at, v128.andnot(wanted, v128.or(isBad, isMask)));
-
-    const isLeftOut = v128.or(isBad, isLow);
-    const off = v128.andnot(v128.and(f32x4.sub(actual, wanted), magnitude), isLeftOut);
-    excesses = inline.always(addLanes(excesses, f32x4.sub(i32x4.max_s(off, steps), steps)));
-    weights = inline.always(addLanes(weights, v128.andnot(size, isLeftOut)));
   }
-  unmaskedExcess = total(excesses);
-  unmaskedWeight = total(weights);
 }
 
 /** A flag is 0 for an element that passes, and otherwise 1 more than the bits of its error. */

@@ -15,6 +15,7 @@ const SLOPE_MARGIN: f32 = 0.9999;
 /* eslint-disable prefer-const -- The caller sets these for each tile. */
 export let step: f32 = 0;
 export let slope: f32 = 0;
+export let loudFrom: f32 = 0;
 /** Negative where there is no such limit. */
 export let atol: f64 = -1;
 export let rtol: f64 = 0;
@@ -45,9 +46,6 @@ export let absRef: f64 = 0;
 export let errorSquares: f64 = 0;
 export let refSquares: f64 = 0;
 export let deltaByRef: f64 = 0;
-export let unmaskedCount: f64 = 0;
-export let unmaskedExcess: f64 = 0;
-export let unmaskedWeight: f64 = 0;
 export let maxAbsRef: f64 = 0;
 export let maxNegativeRef: f64 = 0;
 export let maxUlp: f64 = 0;
@@ -65,7 +63,6 @@ export let worstMismatchAt: f64 = 0;
 export function reset(): void {
   count = live = demanded = nonFiniteGot = nonFiniteRef = nonFinite = 0;
   error = excess = absRef = errorSquares = refSquares = deltaByRef = 0;
-  unmaskedCount = unmaskedExcess = unmaskedWeight = 0;
   maxAbsRef = maxNegativeRef = maxUlp = neededAtol = neededSlope = 0;
   largestError = largestErrorAt = firstNonFinite = 0;
   mismatches = firstMismatch = lastMismatch = worstMismatch = worstMismatchAt = 0;
@@ -94,6 +91,10 @@ function isTooLarge(): bool {
   return line.maxErrorBits > LARGEST || line.maxRefBits > LARGEST;
 }
 
+function isLoud(): bool {
+  return line.maxRefBits >= reinterpret<u32>(loudFrom);
+}
+
 function isTooSmall(): bool {
   const hasTinyRef = line.maxRefBits > 0 && line.maxRefBits < SMALLEST_REF;
   return hasTinyRef || (line.maxErrorBits > 0 && line.maxErrorBits < SMALLEST_ERROR);
@@ -106,8 +107,7 @@ function countSpecials(flat: f64): void {
   nonFinite += line.nonFiniteFailing;
   nonFiniteGot += line.nonFiniteGot;
   nonFiniteRef += line.nonFiniteRef;
-  demanded += line.equalMasks;
-  unmaskedCount -= line.unequalMasks;
+  demanded += line.masks;
 }
 
 function addTo(address: usize, value: f64): void {
@@ -125,9 +125,9 @@ function surveyLine(
 ): bool {
   const bytes = usize(columns * 4 + 15) & ~15;
   line.findExtremes(got, ref, bytes, step, slope * SLOPE_MARGIN);
-  const hasSpecials = isTooLarge() || line.lowestRefBits >= MASK_BITS;
+  const hasSpecials = isTooLarge() || isLoud() || line.lowestRefBits >= MASK_BITS;
   if (hasSpecials) {
-    line.clearSpecials(got, ref, bytes, flags, step, matchNonFinite);
+    line.clearSpecials(got, ref, bytes, flags, loudFrom, matchNonFinite);
     line.findExtremes(got, ref, bytes, step, slope * SLOPE_MARGIN);
   }
   if (isTooLarge() || isTooSmall()) return false;
@@ -149,9 +149,6 @@ function surveyLine(
   errorSquares += line.errorSquareSum;
   refSquares += line.refSquareSum;
   deltaByRef += line.productSum;
-  unmaskedCount += lineLive;
-  unmaskedExcess += hasSpecials ? line.unmaskedExcess : line.excessSum;
-  unmaskedWeight += hasSpecials ? line.unmaskedWeight : line.refSum;
   maxAbsRef = max(maxAbsRef, f64(reinterpret<f32>(line.maxRefBits)));
   maxNegativeRef = max(maxNegativeRef, -f64(reinterpret<f32>(line.lowestRefBits)));
   maxUlp = max(maxUlp, f64(steps) * ulpUnit);
@@ -180,8 +177,8 @@ function surveyLine(
 function judgeLine(got: usize, ref: usize, columns: i32, flat: f64, mean: f32, means: usize): bool {
   const bytes = usize(columns * 4 + 15) & ~15;
   let needed = line.flagOutliers(got, ref, bytes, flags, step, slope, mean, means ? means : ref);
-  if (isTooLarge()) {
-    line.clearSpecials(got, ref, bytes, flags, step, matchNonFinite);
+  if (isTooLarge() || isLoud()) {
+    line.clearSpecials(got, ref, bytes, flags, loudFrom, matchNonFinite);
     needed = line.flagOutliers(got, ref, bytes, flags, step, slope, mean, means ? means : ref);
     if (isTooLarge()) return false;
   }

@@ -1,4 +1,5 @@
 import type { FloatGrid } from '../../compare/float-grid';
+import { relativeForElements, relativeForSums } from '../../compare/reasons';
 import { ratio } from '../../compare/totals';
 import { bytesOf, typedView } from '../../dtypes/typed-view';
 import { countOf, figureText } from '../../protocol/number-text';
@@ -56,12 +57,16 @@ function termsOf({ count, measurement }: Numbers, stage?: StageFacts): number {
 }
 
 async function summationOrder(numbers: Numbers, grid: FloatGrid, stage?: StageFacts) {
-  const { max, largestError } = numbers.measurement.totals;
+  const { measurement } = numbers;
+  const { max, largestError } = measurement.totals;
   const terms = termsOf(numbers, stage);
   const stored = grid.mantissaBits < 23 ? 2 ** -grid.mantissaBits : 0;
   const bound = MARGIN * Math.sqrt(terms) * F32_ROUNDING + stored;
+  // A loud line or a mask would hide a gross fault from the tensor's own figure.
+  const worst = Math.max(relativeForSums(measurement), relativeForElements(measurement));
   const isWithin =
-    errorOf(numbers) <= bound && largestError.error <= PEAK_MARGIN * bound * max.weight;
+    Math.max(errorOf(numbers), worst) <= bound &&
+    largestError.error <= PEAK_MARGIN * bound * max.weight;
   if (!isWithin || (stored === 0 && !scatters(numbers))) return undefined;
   const source =
     terms > USUAL_TERMS
