@@ -1,4 +1,5 @@
 import type { Finding } from '../protocol/result';
+import { clamped } from './detectors/clamped';
 import { offset } from './detectors/offset';
 import { nonFinite } from './detectors/non-finite';
 import { nondeterministic } from './detectors/nondeterministic';
@@ -28,6 +29,7 @@ const CORRECTIONS: readonly Detector[] = [
   permuted,
   shifted,
   offset,
+  clamped,
   region,
   precision,
 ];

@@ -7,6 +7,7 @@ import { correcting, isExplained, STANDING, type Cause } from '../subject';
 import { backedBy, test } from '../trial';
 import { arithmetic } from './arithmetic';
 import { coarseGrid } from './coarse-grid';
+import { wholeSteps } from './whole-steps';
 
 const TYPES = ['f16', 'bf16'] as const;
 const GRIDS = { f16: coarserGrid('f16') as FloatGrid, bf16: coarserGrid('bf16') as FloatGrid };
@@ -120,7 +121,8 @@ async function storage(
 
 export const precision = correcting(async (numbers, evidence) => {
   const { grid, defaultRelative } = numbers.measurement.job.rules;
-  if (!grid || defaultRelative === null || numbers.probes.length === 0) return undefined;
+  const stepped = await wholeSteps(numbers, evidence);
+  if (stepped || !grid || defaultRelative === null || numbers.probes.length === 0) return stepped;
   return (
     (await storage(numbers, grid, isExplained(evidence))) ??
     (await coarseGrid(numbers, grid)) ??
