@@ -79,6 +79,26 @@ test('a dropped barrier dies of its race, though one subgroup hides it', async (
   });
 });
 
+test('a waiver of writers that agree does not excuse a dropped barrier', async () => {
+  const kernel = `var<workgroup> two: f32;
+@group(0) @binding(0) var<storage, read_write> y: array<f32>;
+@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {
+  two = 2;
+  workgroupBarrier();
+  y[i] = two * f32(i + 1);
+}`;
+  const reportWith = (...races) => {
+    const waive = races.map((lines) => ({ kind: 'race', reason: 'All store 2.', ...lines }));
+    const path = writeCase({ ...doubling({ params: { N: 4 } }), waive }, { 'k.wgsl': kernel });
+    return mutate(path, onLines(path, 5));
+  };
+  expect(fates(await reportWith({ line: 4 }))).toEqual({ 'drop workgroupBarrier();': 'race' });
+  expect(survivors(await reportWith({ line: 4 }, { line: 4, otherLine: 6 }))).toEqual({
+    'drop workgroupBarrier();':
+      'No checked value moved past its limit without it. The sanitizer finds only races that the case waives.',
+  });
+});
+
 test.each(['lavapipe', 'swiftshader'])('an endless loop dies on %s', async (name) => {
   const body =
     'var k = arrayLength(&x); y[i] = 2 * x[i];\nwhile (k > 0u) { y[i] = 2 * x[i]; k /= 2u; }';

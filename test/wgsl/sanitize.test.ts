@@ -269,6 +269,100 @@ describe('nothing is accused in', () => {
   });
 });
 
+describe('select forgets a bad read only if nothing comes of it:', () => {
+  const HELPERS = `var<private> kept: f32; var<workgroup> n: atomic<u32>; struct Box { v: f32 } alias Two = vec2f;
+    fn at(k: u32) -> f32 { return x[k]; } fn total(v: f32) -> f32 { return subgroupAdd(v); }
+    fn deep(k: u32) -> f32 { return total(x[k]); } fn boxed(v: f32) -> Box { return Box(total(v)); }
+    fn keep(v: f32) -> bool { kept = v; return true; } fn both(a: f32, b: f32) -> vec2f { return vec2f(a + b); }
+    fn add(to: ptr<function, f32>, v: f32) -> f32 { *to += v; return v; }`;
+  const kinds = async (body) => {
+    const { findings } = await sanitized(`enable subgroups;\n${kernel(body, HELPERS)}`);
+    return findings.map(({ kind }) => kind);
+  };
+
+  // Invocations 12 to 15 read past the end at x[i].
+  test.each([
+    'let w = select(0, subgroupAdd(x[i]), i < 12);',
+    'let v = x[i]; let w = select(0, subgroupMax(2 * v), i < 12);',
+    'let v = x[i]; let sum = subgroupAdd(v); let w = select(0, sum, i < 12);',
+    'let w = select(0, subgroupShuffleDown(x[i], 1), i < 12);',
+    'let w = select(0, quadSwapX(x[i]), i < 12);',
+    'let w = select(0, subgroupBallot(x[i] > 0).x, i < 12);',
+    'let w = select(0, total(x[i]), i < 12);',
+    'let w = select(0, deep(i), i < 12);',
+    'let first = at(0); let w = select(0, total(at(i)), i < 12);',
+    'let w = select(0, boxed(x[i]).v, i < 12);',
+    'let v = boxed(x[i]).v; let w = select(0, v, i < 12);',
+    'let w = select(false, keep(x[i]), i < 12);',
+    'let w = select(false, x[i] > 0 && keep(1), i < 12);',
+    'var sum = 0.0; let w = select(0, add(&sum, x[i]), i < 12);',
+    'if (l == 0) { atomicStore(&n, 0); } workgroupBarrier(); let w = select(0, atomicAdd(&n, u32(x[i])), i < 12);',
+    'let w = select(vec2f(), vec2f(x[0], x[i]), vec2(i < 12, true));',
+    'let w = select(vec2f(x[i], x[0]), vec2f(), vec2(false, i >= 12));',
+    'let w = select(vec2f(), vec2f(x[i]), vec2(i < 12, true));',
+    'let w = select(vec2f(), both(x[i], 1), vec2(i < 12, true));',
+    'let w = select(vec2f(), vec2f(x[i], 1).yx, vec2(i < 12, true));',
+    'let w = select(vec3f(), vec3f(1, vec2f(x[i])), vec3(false, i < 12, true));',
+    'let w = select(vec2f(), vec2f(1, total(x[i])), vec2(true, i < 12));',
+  ])('a fault in %s', async (body) => {
+    expect(await kinds(body)).toEqual(['out-of-bounds']);
+  });
+
+  test.each([
+    'let w = subgroupAdd(select(0, x[i], i < 12));',
+    'let v = x[i]; let w = select(0, v / total(select(0, v, i < 12) + 1), i < 12);',
+    'let w = select(subgroupAdd(x[0]), x[i], subgroupAny(true) && i < 12);',
+    'let w = select(0, at(i), i < 12) + select(0, at(i + 1), i < 11);',
+    'let w = select(vec2f(), vec2f(x[i], x[i + 1]), vec2(i, i + 1) < vec2(12));',
+    'let w = select((Two(x[i], at(i + 1))), vec2(1, x[0]), vec2(i, i + 1) >= vec2(12));',
+    'let v = x[i]; let w = select(vec4f(), vec4(vec2(0, v), vec2f(x[i + 1])), vec4(true, i < 12, vec2(i < 11)));',
+    'let w = select(vec2f(), vec2f(1 / f32(l), x[0]), vec2(l > 0, true));',
+  ])('none in %s', async (body) => {
+    expect(await kinds(body)).toEqual([]);
+  });
+
+  test('and the same holds for an infinity', async () => {
+    const body = 'let w = select(0, subgroupMin(1 / f32(l)), l > 0);';
+    expect(await kinds(body)).toEqual(['first-non-finite']);
+  });
+});
+
+describe('five f16 values, in a binding that has room for six,', () => {
+  const outcome = async (body, type = 'f16') => {
+    const text = `enable f16;\n${kernel(body, `@group(0) @binding(2) var<storage, read_write> h: array<${type}>;`)}`;
+    const options = {
+      tensors: { h: { dtype: 'f16', values: [1, 2, 3, 4, 5] } },
+      stage: { expect: { inside: { guard: true } } },
+    };
+    const { findings, rows } = await sanitized(text, options, { adapter: { name: 'lavapipe' } });
+    const faults = findings.filter(({ kind }) => kind === 'out-of-bounds');
+    return [rows[0].verdict, ...faults.map(({ message }) => message.replace(/.*?\) /, ''))];
+  };
+  const PAST = 'at index 5, but the length of h is 5.';
+
+  test.each([
+    ['if (i <= 5) { h[i] = 1; }', ['fail', `writes h[i] ${PAST}`]],
+    ['if (i == 0) { h[0] = h[5]; }', ['pass', `reads h[5] ${PAST}`]],
+    [
+      'if (i < arrayLength(&h)) { h[0 + i] = 1; } else if (i == 9) { let v = h[i - 4]; }',
+      ['pass', `reads h[i - 4] ${PAST}`],
+    ],
+    ['if (i < 5) { h[i] = select(0, h[i + 1], false); }', ['pass']],
+    ['if (i < arrayLength(&h)) { h[i] *= 2; }', ['pass']],
+    // On the device, the length of 6 does lead past the end of x.
+    [
+      'if (i < arrayLength(&h)) { h[i] = f16(x[i + 7]); }',
+      ['pass', 'reads x[i + 7] at index 12, but the length of x is 12.'],
+    ],
+  ])('in %s', async (body, expected) => {
+    expect(await outcome(body)).toEqual(expected);
+  });
+
+  test('leave a partly filled element legal', async () => {
+    expect(await outcome('if (i < 3) { h[i] = vec2h(); }', 'vec2h')).toEqual(['pass']);
+  });
+});
+
 test('faults on many lines are all found, in the order of the source', async () => {
   const text = kernel(
     'let a = x[i + 1];\nlet b = x[i + 2];\nlet c = s[l];\nt = 1;',
@@ -443,16 +537,53 @@ describe('a waiver', () => {
     return [verdict, ...findings.map(({ kind }) => kind)];
   };
 
-  test('turns the findings on its line into notes', async () => {
-    expect(
-      await outcome({ kind: 'out-of-bounds', line: 8, file: 'k.wgsl' }, { kind: 'race', line: 9 }),
-    ).toEqual(['pass', 'note', 'note', 'note']);
+  const BOUNDS = { kind: 'out-of-bounds', line: 8, file: 'k.wgsl' };
+  const WRITERS = { kind: 'race', line: 9 };
+
+  test.each([
+    [9, 10],
+    [10, 9],
+  ])(
+    'turns the findings that it names into notes, with lines %i and %i',
+    async (line, otherLine) => {
+      expect(await outcome(BOUNDS, WRITERS, { kind: 'race', line, otherLine })).toEqual([
+        'pass',
+        'note',
+        'note',
+        'note',
+      ]);
+    },
+  );
+
+  test('of a race within a line leaves its race with another, and says what would waive that', async () => {
+    const waive = [BOUNDS, WRITERS].map((it) => ({ reason: 'meant', ...it }));
+    const { verdict, findings } = await sanitized(text, { waive });
+    expect(verdict).toBe('fail');
+    expect(findings.at(-1).message).toContain(
+      'add { kind: race, file: k.wgsl, line: 10, otherLine: 9, reason',
+    );
+  });
+
+  test('of a race across files names both', async () => {
+    const files = { 'part.wgsl': `${'\n'.repeat(7)}fn peek() -> f32 { return s[0]; }` };
+    const across =
+      kernel('if (l == 0) { s[0] = 1; } else { _ = peek(); }', TILE) + '\n#include "part.wgsl"';
+    const verdictWith = async (more) =>
+      (
+        await sanitized(across, {
+          files,
+          waive: [{ kind: 'race', line: 8, reason: 'meant', ...more }],
+        })
+      ).verdict;
+    expect(await verdictWith({})).toBe('fail');
+    expect(await verdictWith({ file: 'k.wgsl', otherFile: 'part.wgsl' })).toBe('pass');
   });
 
   test('hides no other line, kind or file', async () => {
     expect(await outcome({ kind: 'out-of-bounds', line: 8 }, { kind: 'race', line: 10 })).toEqual([
       'fail',
       'note',
+      'race',
       'race',
       'note',
     ]);

@@ -1,11 +1,27 @@
 import { z } from 'zod';
 import { mapping } from '../document';
 
-const sanitizerWaiver = mapping({
-  kind: z.enum(['out-of-bounds', 'race']),
+const lineFields = {
   file: z.string().optional().describe("Default: any of the case's kernels."),
   line: z.number().int().min(1),
   reason: z.string().trim().min(1).describe('Why this is no fault.'),
+};
+
+const boundsWaiver = mapping({ kind: z.literal('out-of-bounds'), ...lineFields });
+
+const raceWaiver = mapping({
+  kind: z.literal('race'),
+  ...lineFields,
+  otherLine: z
+    .number()
+    .int()
+    .min(1)
+    .optional()
+    .describe('The line of the other access. Default: `line`.'),
+  otherFile: z
+    .string()
+    .optional()
+    .describe('The file of the other access. Default: the same file.'),
 });
 
 const mutantWaiver = mapping({
@@ -23,7 +39,7 @@ const mutantWaiver = mapping({
   reason: z.string().trim().min(1).describe('Why no input could tell the mutant from the kernel.'),
 });
 
-export const waiverSchema = z.discriminatedUnion('kind', [sanitizerWaiver, mutantWaiver], {
+export const waiverSchema = z.discriminatedUnion('kind', [boundsWaiver, raceWaiver, mutantWaiver], {
   error: 'expected out-of-bounds, race or mutant',
 });
 

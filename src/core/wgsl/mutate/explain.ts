@@ -31,15 +31,21 @@ function onlyOutcome(observations: readonly Observation[], fault: Fault): string
   return missing && String(missing.event === 'false');
 }
 
-/** What the inputs lack, as far as the clean runs show it. */
-export function explainSurvivor(observations: readonly Observation[], fault: Fault): string {
+/** What the inputs lack, as far as the clean runs show it. `isCleared`: the sanitizer found nothing in the mutant. */
+export function explainSurvivor(
+  observations: readonly Observation[],
+  fault: Fault,
+  isCleared: boolean,
+): string {
   if (neverRan(observations, fault)) return 'The line never ran.';
   if (fault.operator === 'boundary' && around(observations, fault, 'equal')?.count === 0)
     return 'The two sides of the comparison were never equal.';
   const outcome = fault.operator === 'guard' ? onlyOutcome(observations, fault) : undefined;
   if (outcome) return `The condition was always ${outcome}.`;
   if (fault.operator === 'barrier')
-    return 'No two invocations raced without it: the barrier is not needed, or the work is too small.';
+    return isCleared
+      ? 'The sanitizer found no race without it: the barrier may not be needed, or the work may be too small.'
+      : 'No checked value moved past its limit without it.';
   const iterations = around(observations, fault, 'iterations')?.count;
   if (iterations === 0) return 'The loop never made an iteration.';
   if (iterations === 1) return 'The loop never made a second iteration.';

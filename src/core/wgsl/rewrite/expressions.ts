@@ -55,11 +55,13 @@ export abstract class ExpressionRewriter {
 
   /** Calls a built-in function or constructs a value. */
   protected callBuiltin(node: FunctionCallExpression, name: string): string {
-    if (name === 'arrayLength' && this.kernel.carrier) {
-      const { variable } = this.place(node.arguments[0]);
+    if (name === 'arrayLength' && (this.kernel.carrier || this.kernel.trimsPadding)) {
+      const place = this.place(node.arguments[0]);
+      const { variable } = place;
       // The function keeps the number from turning what uses it into a const-expression.
-      if (variable === this.kernel.carrier)
+      if (variable && variable === this.kernel.carrier)
         return `$same(${String(this.kernel.runtimeLength(variable))}u)`;
+      return this.#arrayLength(place);
     }
     const values = node.arguments.map((argument) =>
       this.isPointer(argument)
@@ -144,10 +146,16 @@ export abstract class ExpressionRewriter {
       fixedLength(of) === undefined &&
       of.kind === 'array' &&
       place.variable !== this.kernel.carrier;
-    const lengthText = isBound ? `arrayLength(&${placeText(place)})` : undefined;
+    const lengthText = isBound ? this.#arrayLength(place) : undefined;
     const step = { kind: 'index', of, length, lengthText } as const;
     if (type.kind !== 'scalar') return { ...step, scalar: 'u32', text: `u32(${text})` };
     return { ...step, scalar: type.scalar === 'u32' ? 'u32' : 'i32', text };
+  }
+
+  #arrayLength(array: Place): string {
+    const text = `arrayLength(&${placeText(array)})`;
+    const trimmed = this.kernel.trimsPadding ? this.kernel.paddingElements(array.variable) : 0;
+    return trimmed > 0 ? `(${text} - ${trimmed}u)` : text;
   }
 
   protected isPointer(node: ExpressionElem): boolean {

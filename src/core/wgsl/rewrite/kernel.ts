@@ -13,6 +13,8 @@ export interface BoundBuffer {
   binding: number;
   /** In bytes. */
   size: number;
+  /** The bytes at its end that only round the tensor up to a multiple of 4. */
+  padding?: number;
 }
 
 /** One launch of one entry point, as the plain run made it. */
@@ -71,7 +73,11 @@ export class Kernel {
   /** Where the kernel leaves no storage binding free: the one that also carries the records. */
   readonly carrier?: GlobalVarElem;
 
-  constructor(readonly dispatch: Dispatch) {
+  /** With `trimsPadding`, an array ends with its tensor, to the checks and to `arrayLength` alike. */
+  constructor(
+    readonly dispatch: Dispatch,
+    readonly trimsPadding = false,
+  ) {
     this.program = parse(withoutHiddenBuiltins(dispatch.shader)).withOverrides(dispatch.overrides);
     typeMatrices(this.program);
     const entry = this.program.all('fn').find((fn) => writtenName(nameOf(fn)) === dispatch.entry);
@@ -117,8 +123,34 @@ export class Kernel {
 
   /** The length of the runtime-sized array in a binding. */
   runtimeLength(variable: GlobalVarElem): number | undefined {
+    const lengths = this.#lengths(variable);
+    return this.trimsPadding ? lengths?.filled : lengths?.bound;
+  }
+
+  /** How many elements of a binding's array hold no byte of its tensor, as after 37 f16 values. */
+  paddingElements(variable?: GlobalVarElem): number {
+    const lengths = variable && this.#lengths(variable);
+    return lengths ? lengths.bound - lengths.filled : 0;
+  }
+
+  /** The same dispatch with `trimsPadding`, where that makes a difference. */
+  trimmed(): Kernel | undefined {
+    const isPadded = [...this.buffers.keys()].some((it) => this.paddingElements(it) > 0);
+    return isPadded ? new Kernel(this.dispatch, true) : undefined;
+  }
+
+  /** A trimmed kernel may take another course than the true one, and so speaks only for padded arrays. */
+  checksIndicesOf(variable?: GlobalVarElem): boolean {
+    return !this.trimsPadding || this.paddingElements(variable) > 0;
+  }
+
+  #lengths(variable: GlobalVarElem): { bound: number; filled: number } | undefined {
     const array = runtimeArray(layoutOf(this.program, this.program.typeOfDeclared(variable)));
-    const bound = this.buffers.get(variable);
-    return array && bound && Math.floor((bound.size - array.offset) / array.stride);
+    const buffer = this.buffers.get(variable);
+    if (!array || !buffer) return undefined;
+    const elements = (bytes: number): number => (bytes - array.offset) / array.stride;
+    const bound = Math.floor(elements(buffer.size));
+    const filled = Math.ceil(elements(buffer.size - (buffer.padding ?? 0)));
+    return { bound, filled: Math.min(bound, filled) };
   }
 }

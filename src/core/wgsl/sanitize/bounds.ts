@@ -48,6 +48,7 @@ export abstract class BoundsRewriter extends WatchingRewriter {
   readonly boundsChecks: BoundsCheck[] = [];
 
   #checked(place: Place, node: ExpressionElem, verb: BoundsCheck['verb']): Place {
+    if (!this.kernel.checksIndicesOf(place.variable)) return place;
     const channel = verb === 'reads' ? 'pending' : 'firm';
     return mapIndices(place, (step) => {
       const check = boundsCheck(this.program.shader, node, { place, step, verb });

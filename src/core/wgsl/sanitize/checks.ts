@@ -101,8 +101,7 @@ export class MemoryChecks extends BoundsRewriter {
   if (isFault & (id > $floor)) { $${channel} = $merge($${channel}, $Fault(id, id, $Data(a, b))); }
 }`,
     );
-    const state = `var<private> $firm = $CLEAN;
-var<private> $floor: u32;
+    const state = `var<private> $floor: u32;
 var<private> $largest: u32;
 fn $flush(fault: $Fault) {
   if (fault.rank == ${NONE}) { return; }

@@ -1,9 +1,9 @@
 import {
-  childElems,
+  vecType,
   visitAst,
-  type AbstractElem,
   type DeclarationElem,
   type ExpressionElem,
+  type FnElem,
   type FunctionCallExpression,
   type Type,
 } from 'wesl/core';
@@ -11,23 +11,38 @@ import { calleeOf, type NodeOf } from '../parse';
 import { localName, type Parent } from '../rewrite/expressions';
 import { typeTag, typeText } from '../rewrite/place';
 import { Rewriter } from '../rewrite/rewriter';
-import { builtinUse } from '../uses';
+import { armParts, type ArmPart } from './arm-parts';
+import { escapesIn } from './escapes';
 
 /** The rank of no fault. */
 export const NONE = '0xffffffffu';
 
+const TAKE = '$swap($CLEAN)';
+
 const isScalarOrVector = ({ kind }: Type): boolean => kind === 'scalar' || kind === 'vector';
+
+function partType(whole: Type, size: number): Type {
+  if (whole.kind !== 'vector') return whole;
+  return size === 1 ? whole.elem : vecType(size as 2 | 3, whole.elem);
+}
+
+const joined = (parts: string[], type: Type): string =>
+  parts.length > 1 ? `${typeText(type)}(${parts.join(', ')})` : parts[0];
 
 /**
  * Keeps each invocation's lowest-ranked fault in `$pending`, and forgets the faults of a value that
  * `select` discards. That holds for what an arm computes or calls, and for `let`s that feed it.
+ * The fault of a value that escapes on the way moves to `$firm`, where nothing forgets it.
  */
 export abstract class DiscardingRewriter extends Rewriter {
+  /** The expressions within arms and deferred `let`s whose operands escape. */
+  readonly #escaping = new Set<ExpressionElem>();
   /** `let`s whose fault counts only once their value is used. */
   readonly #deferred = this.#findDeferred();
   /** Grows with each check that is printed, which shows whether an expression can fault. */
   protected pendingChecks = 0;
   readonly #faulting = new Set<DeclarationElem>();
+  readonly #faultingFunctions = new Set<FnElem>();
 
   /** WGSL for whether a fault still matters, when only some components of its arm were kept. */
   protected survivesIn(_result: string, _type: Type): string {
@@ -40,6 +55,7 @@ alias $Data = array<u32, ${dataWords}>;
 struct $Fault { rank: u32, top: u32, data: $Data }
 const $CLEAN = $Fault(${NONE}, 0u, $Data());
 var<private> $pending = $CLEAN;
+var<private> $firm = $CLEAN;
 fn $merge(a: $Fault, b: $Fault) -> $Fault {
   var merged = a;
   if (b.rank < a.rank) { merged = b; }
@@ -49,27 +65,20 @@ fn $merge(a: $Fault, b: $Fault) -> $Fault {
 fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return held; }`;
   }
 
-  #isSelect(node: AbstractElem): node is FunctionCallExpression {
-    if (node.kind !== 'call-expression' || node.arguments.length !== 3) return false;
+  #isSelect(node: FunctionCallExpression): boolean {
+    if (node.arguments.length !== 3) return false;
     const name = calleeOf(node);
     return name.originalName === 'select' && !this.program.declarationOf(name);
   }
 
-  /** A value that was stored on the way is not discarded with the result. */
-  #storesAnything(node: AbstractElem): boolean {
-    if (node.kind === 'call-expression') {
-      const name = calleeOf(node);
-      const callee = this.program.declarationOf(name);
-      const stores =
-        callee?.kind === 'fn'
-          ? [...this.kernel.reaches.of(callee).uses].some(
-              ([{ kind }, { writes }]) => writes && kind !== 'var',
-            )
-          : node.arguments.some((value) => this.isPointer(value)) &&
-            builtinUse(name.originalName).writes;
-      if (stores) return true;
+  /** Marks what escapes from a value. If a helper could not pass that on, none of it is discarded. */
+  #isolateEscapes(value: ExpressionElem): boolean {
+    const parts = escapesIn(this.kernel, value);
+    for (const part of parts) {
+      if (!isScalarOrVector(this.program.typeOf(part))) return false;
+      this.#escaping.add(part);
     }
-    return childElems(node).some((child) => this.#storesAnything(child));
+    return true;
   }
 
   #findDeferred(): Set<DeclarationElem> {
@@ -79,14 +88,15 @@ fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return 
         const source = node.kind === 'ref' ? this.program.declarationOf(node.ident) : undefined;
         if (source?.kind !== 'let' || !source.init || deferred.has(source)) return;
         if (!isScalarOrVector(this.program.typeOfDeclared(source))) return;
-        if (this.#storesAnything(source.init)) return;
+        if (!this.#isolateEscapes(source.init)) return;
         deferred.add(source);
         follow(source.init);
       });
     };
     for (const fn of this.kernel.reach.functions) {
       visitAst(fn.body, (node) => {
-        if (this.#isSelect(node)) node.arguments.slice(0, 2).forEach(follow);
+        if (node.kind === 'call-expression' && this.#isSelect(node))
+          node.arguments.slice(0, 2).forEach(follow);
       });
     }
     return deferred;
@@ -101,7 +111,35 @@ fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return 
     }
     this.#faulting.add(node);
     const name = localName(node);
-    return `let ${name}_outer = $swap($CLEAN); ${text} let ${name}_fault = $swap(${name}_outer);`;
+    return `let ${name}_outer = ${TAKE}; ${text} let ${name}_fault = $swap(${name}_outer);`;
+  }
+
+  protected override expression(node: ExpressionElem, parent?: Parent): string {
+    const text = super.expression(node, parent);
+    if (!this.#escaping.has(node)) return text;
+    const type = this.program.typeOf(node);
+    const name = `$escape_${typeTag(type)}`;
+    this.helper(
+      name,
+      () => `fn ${name}(outer: $Fault, value: ${typeText(type)}) -> ${typeText(type)} {
+  $firm = $merge($firm, $swap(outer));
+  return value;
+}`,
+    );
+    return `${name}(${TAKE}, ${text})`;
+  }
+
+  /** A function is printed at its first call only, but can fault at each. */
+  protected override callFunction(node: FunctionCallExpression, callee: FnElem): string {
+    if (this.#faultingFunctions.has(callee)) this.pendingChecks++;
+    return super.callFunction(node, callee);
+  }
+
+  protected override functionBody(fn: FnElem): string {
+    const before = this.pendingChecks;
+    const text = super.functionBody(fn);
+    if (this.pendingChecks > before) this.#faultingFunctions.add(fn);
+    return text;
   }
 
   /** A deferred `let` that is indexed or swizzled is used just the same. */
@@ -127,31 +165,61 @@ fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return 
   }
 
   protected override callBuiltin(node: FunctionCallExpression, name: string): string {
-    if (!this.#isSelect(node) || this.#storesAnything(node)) return super.callBuiltin(node, name);
+    if (!this.#isSelect(node)) return super.callBuiltin(node, name);
+    const [onFalse, onTrue, condition] = node.arguments;
+    const [type, conditionType] = [node, condition].map((part) => this.program.typeOf(part));
+    const discards =
+      [type, conditionType].every(isScalarOrVector) &&
+      [onFalse, onTrue].every((arm) => this.#isolateEscapes(arm));
+    if (!discards) return super.callBuiltin(node, name);
+
+    const components = conditionType.kind === 'vector' ? 'xyzw'.slice(0, conditionType.size) : '';
+    const arms = [onFalse, onTrue].map((arm) =>
+      components && !this.isConstant(arm)
+        ? armParts(this.program, arm, components)
+        : [{ node: arm, components }],
+    );
     const before = this.pendingChecks;
-    const [onFalse, onTrue] = node.arguments.slice(0, 2).map((arm) => this.expression(arm, node));
+    const values = arms.map((parts) => parts.map((part) => this.expression(part.node, node)));
     const armsCanFault = this.pendingChecks > before;
-    const condition = this.expression(node.arguments[2], node);
-    const types = [node, node.arguments[2]].map((part) => this.program.typeOf(part));
-    if (!armsCanFault || !types.every(isScalarOrVector)) {
-      return `select(${onFalse}, ${onTrue}, ${condition})`;
-    }
-    const take = '$swap($CLEAN)';
-    return `${this.#select(types[0], types[1])}(${take}, ${onFalse}, ${take}, ${onTrue}, ${take}, ${condition})`;
+    const test = this.expression(condition, node);
+    if (!armsCanFault) return `select(${values.map((it) => joined(it, type)).join(', ')}, ${test})`;
+    const taken = values.flat().map((value) => `${value}, ${TAKE}`);
+    return `${this.#select(type, conditionType, arms)}(${TAKE}, ${taken.join(', ')}, ${test})`;
   }
 
-  #select(type: Type, conditionType: Type): string {
-    const name = `$select_${typeTag(type)}_${typeTag(conditionType)}`;
-    const value = typeText(type);
-    const partly = conditionType.kind === 'vector' ? this.survivesIn('result', type) : 'false';
+  /** A `select` that takes each part of each arm with its fault, and keeps the faults of those it picks. */
+  #select(type: Type, conditionType: Type, arms: ArmPart[][]): string {
+    const shapes = arms.map((parts) => parts.map(({ components }) => components.length).join(''));
+    const name = `$select_${typeTag(type)}_${typeTag(conditionType)}_${shapes.join('_')}`;
+    const named = arms.map((parts, side) =>
+      parts.map(({ components }, index) => {
+        const swizzle = parts.length > 1 ? `.${components}` : '';
+        const own = swizzle ? partType(type, components.length) : type;
+        const picked = `${side === 0 ? '!' : ''}condition${swizzle}`;
+        const partly = components.length > 1 ? this.survivesIn(`result${swizzle}`, own) : 'false';
+        const value = `part${side}${index}`;
+        return {
+          value,
+          parameters: `${value}: ${typeText(own)}, ${value}Fault: $Fault`,
+          keep: `if (all(${picked}) | (any(${picked}) & ${partly})) { fault = $merge(fault, ${value}Fault); }`,
+        };
+      }),
+    );
+    const parts = named.flat();
+    const values = named.map((arm) =>
+      joined(
+        arm.map(({ value }) => value),
+        type,
+      ),
+    );
     return this.helper(
       name,
-      () => `fn ${name}(outer: $Fault, onFalse: ${value}, falseFault: $Fault, onTrue: ${value},
-    trueFault: $Fault, condition: ${typeText(conditionType)}) -> ${value} {
-  let result = select(onFalse, onTrue, condition);
+      () => `fn ${name}(outer: $Fault, ${parts.map(({ parameters }) => parameters).join(', ')},
+    condition: ${typeText(conditionType)}) -> ${typeText(type)} {
+  let result = select(${values.join(', ')}, condition);
   var fault = $merge(outer, $pending);
-  if (!any(condition) | (!all(condition) & ${partly})) { fault = $merge(fault, falseFault); }
-  if (all(condition) | (any(condition) & ${partly})) { fault = $merge(fault, trueFault); }
+  ${parts.map(({ keep }) => keep).join('\n  ')}
   $pending = fault;
   return result;
 }`,

@@ -16,6 +16,8 @@ export type SanitizerFinding = Finding &
     subject: string;
   };
 
+export const isOutOfBounds = ({ kind }: Finding): boolean => kind === 'out-of-bounds';
+
 export function blame(
   kernel: Kernel,
   { group, local }: { group: number; local: number },

@@ -2,7 +2,7 @@ import type { Finding } from '../../protocol/result';
 import { Kernel, type Dispatch } from '../rewrite/kernel';
 import type { Relaunch } from '../rewrite/records';
 import { MemoryChecks } from './checks';
-import { distinct, type SanitizerFinding } from './findings';
+import { distinct, isOutOfBounds, type SanitizerFinding } from './findings';
 import { NonFiniteSearch } from './non-finite';
 import { RacePairs } from './race-pairs';
 
@@ -14,11 +14,16 @@ export const isFault = ({ kind }: Finding): boolean => kind === 'out-of-bounds' 
 /** One dispatch with checks written into it, which can then be run on any contents. */
 export class Sanitizer {
   readonly #checks: MemoryChecks;
+  /** Finds the indices that only the rounding of a binding's size keeps in bounds. */
+  readonly #paddingChecks?: MemoryChecks;
   #races?: RacePairs;
   #nonFinite?: NonFiniteSearch;
 
   constructor(dispatch: Dispatch) {
-    this.#checks = new MemoryChecks(new Kernel(dispatch));
+    const kernel = new Kernel(dispatch);
+    const trimmed = kernel.trimmed();
+    this.#checks = new MemoryChecks(kernel);
+    this.#paddingChecks = trimmed && new MemoryChecks(trimmed);
   }
 
   /** What could not be checked becomes a note. */
@@ -28,6 +33,11 @@ export class Sanitizer {
   ): Promise<SanitizerFinding[]> {
     const fails = (finding: Finding): boolean => isFault(finding) && !isWaived(finding);
     const { findings, sawNonFinite } = await this.#checks.search(relaunch, fails);
+    const inPadding = await this.#paddingChecks?.search(
+      relaunch,
+      (it) => isOutOfBounds(it) && fails(it),
+    );
+    findings.unshift(...(inPadding?.findings.filter(isOutOfBounds) ?? []));
     // A clean kernel pays for neither of these.
     const { kernel } = this.#checks;
     if (findings.some(({ kind }) => kind === 'race'))

@@ -175,7 +175,10 @@ export class NonFiniteSearch extends DiscardingRewriter {
         `var<private> $ticks: u32; var<private> $fed: u32;${this.faultDeclarations(dataWords)}\n${reports.declarations()}`,
     );
     const slot = `2u * $pending.data[0] + u32($pending.rank >= ${FROM_INFINITY}u)`;
-    return { end: `if ($pending.rank != ${NONE}) { $report(${slot}, $pending.data); }` };
+    return {
+      end: `$pending = $merge($pending, $firm);
+  if ($pending.rank != ${NONE}) { $report(${slot}, $pending.data); }`,
+    };
   }
 
   async search(relaunch: Relaunch): Promise<SanitizerFinding[]> {

@@ -7,7 +7,7 @@ import { isAtomicAccess, Rewriter, type Bookends } from '../rewrite/rewriter';
 import type { Store } from '../rewrite/statements';
 import { builtinUse } from '../uses';
 import { boundsCheck, matrixCheck, type BoundsCheck } from './bounds';
-import { boundsFinding, type SanitizerFinding } from './findings';
+import { boundsFinding, isOutOfBounds, type SanitizerFinding } from './findings';
 import { Reports } from './reports';
 
 const isStorage = ({ variable }: Place): boolean =>
@@ -19,7 +19,7 @@ class StoreChecks extends Rewriter {
   #reports!: Reports;
 
   #checked(place: Place, node: ExpressionElem): Place {
-    if (!isStorage(place)) return place;
+    if (!isStorage(place) || !this.kernel.checksIndicesOf(place.variable)) return place;
     return mapIndices(place, (step) => {
       const check = boundsCheck(this.program.shader, node, { place, step, verb: 'writes' });
       if (step.length === undefined) {
@@ -83,5 +83,9 @@ export async function strayStores(
   relaunch: Relaunch,
 ): Promise<SanitizerFinding[]> {
   if (product(dispatch.workgroups) === 0) return [];
-  return new StoreChecks(new Kernel(dispatch)).search(relaunch);
+  const kernel = new Kernel(dispatch);
+  const trimmed = kernel.trimmed();
+  const inPadding = trimmed ? await new StoreChecks(trimmed).search(relaunch) : [];
+  const others = await new StoreChecks(kernel).search(relaunch);
+  return [...inPadding.filter(isOutOfBounds), ...others];
 }

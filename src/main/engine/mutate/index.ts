@@ -67,14 +67,17 @@ async function decideFate(
     else if (trial instanceof Trial) passed.push(trial);
   }
   if (refusal && passed.length === 0) return refusal;
-  const remarks = new Set([explainSurvivor(observations, fault)]);
+  const remarks = new Set<string>();
+  let isCleared = true;
   for (const trial of running.length > 0 ? passed : []) {
     const fate = await trial.secondLine();
     if (fate.status === 'killed') return mutant(fate, trial.subject);
     if (trial.movesReference) remarks.add(MOVES_REFERENCE);
     if (fate.explanation) remarks.add(fate.explanation);
+    isCleared &&= !fate.explanation;
   }
-  return mutant({ status: 'survived', explanation: [...remarks].join(' ') }, passed[0].subject);
+  const explanation = [explainSurvivor(observations, fault, isCleared), ...remarks].join(' ');
+  return mutant({ status: 'survived', explanation }, passed[0].subject);
 }
 
 const unfinished = (verdict: 'fail' | 'error', findings: Finding[]): MutationReport => ({

@@ -33,7 +33,14 @@ const invalid = (error: unknown): Fate => ({
 });
 
 const samePlace = (a: Finding, b: Finding): boolean =>
-  a.kind === b.kind && a.file === b.file && a.line === b.line;
+  a.kind === b.kind &&
+  a.file === b.file &&
+  a.line === b.line &&
+  a.related?.file === b.related?.file &&
+  a.related?.line === b.related?.line;
+
+const isWaivedRace = ({ kind, related }: Finding): boolean =>
+  kind === 'note' && related !== undefined;
 
 const pipelineKeys = (launch?: Launch): string[] =>
   launch?.dispatches.map(({ kernel }) => kernel.textKey + JSON.stringify(kernel.constants)) ?? [];
@@ -105,7 +112,10 @@ export class Trial {
     throw new KernelscopeError({ kind: 'timeout', message, file, line });
   }
 
-  /** Loops that run away, though a driver may end them, and then the sanitizer. */
+  /**
+   * Loops that run away, though a driver may end them, and then the sanitizer. A survivor has an
+   * explanation only where the sanitizer did not clear it.
+   */
   async secondLine(): Promise<Fate> {
     const changed = this.blueprint.stages.filter(this.#isChanged);
     // Each arm may cost a compilation, and most faults show in the first that reaches them.
@@ -125,6 +135,8 @@ export class Trial {
       else if (faults.length > 0)
         explanation ??=
           'The sanitizer faults the kernel without a mutant too, which may hide this one.';
+      else if (this.fault.operator === 'barrier' && findings.some(isWaivedRace))
+        explanation ??= 'The sanitizer finds only races that the case waives.';
     }
     return (await this.#runaway()) ?? { status: 'survived', explanation };
   }

@@ -3,6 +3,7 @@ import { recordsOf } from '../../../core/case/passes';
 import { dataView } from '../../../core/dtypes/typed-view';
 import { findingsOf, KernelscopeError } from '../../../core/errors';
 import { readBytes } from '../../../core/tensor/read';
+import { byteLength } from '../../../core/tensor/tensor';
 import type { Size3 } from '../../../core/wgsl/reflect';
 import type { Dispatch } from '../../../core/wgsl/rewrite/kernel';
 import type { Relaunch } from '../../../core/wgsl/rewrite/records';
@@ -36,7 +37,10 @@ export class Relauncher {
       entry: kernel.entry,
       overrides: kernel.overrides,
       workgroups: await this.#workgroupsOf(pass),
-      bindings: bindings.map(({ group, binding, size }) => ({ group, binding, size })),
+      bindings: bindings.map(({ group, binding, buffer, offset, size }) => {
+        const padding = Math.max(0, offset + size - byteLength(pass.buffers.get(buffer) as Value));
+        return { group, binding, size, padding };
+      }),
       limits: { maxStorageBuffersPerShaderStage, maxStorageBufferBindingSize },
     };
   }

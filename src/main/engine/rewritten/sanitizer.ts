@@ -13,6 +13,7 @@ import type { EngineContext, Service } from '../context';
 import { Runners } from '../gpu/runners';
 import type { Evaluation } from '../run/evaluation';
 import { Session } from '../run/session';
+import { storedPath } from '../stored-path';
 import { dispatchKey } from './dispatch-key';
 import { Relauncher } from './relauncher';
 import { Rewritings } from './rewritings';
@@ -107,7 +108,8 @@ export async function sanitizeBlueprint(
   blueprint: Blueprint,
   evaluation: Evaluation,
 ): Promise<SanitizerReport> {
-  const waivers = new Waivers(blueprint.tensors.loaded);
+  const { loaded } = blueprint.tensors;
+  const waivers = new Waivers(loaded, (file) => storedPath(loaded.root.file, file));
   const check = new BlueprintCheck(evaluation, waivers);
   const runs = blueprint.stages.flatMap((stage) =>
     stage.launch ? { stage, launch: stage.launch } : [],
