@@ -189,3 +189,23 @@ test('the command line starts at the worst element, and probes a second kernel',
   expect(json.beside.values.at(-1)).toMatchObject({ line: 7, name: 'y[9]', value: '10' });
   expect(kernelscope([...words, '--element', 'y']).status).toBe(2);
 });
+
+test('--iteration counts within the iteration shown, and refuses one that does not exist', () => {
+  const text = kernel(
+    'for (var k = 0u; k < 3; k++) { let v = twice(k) + twice(k + 10); }\nwhile (i > 99) {}',
+    'fn twice(n: u32) -> u32 { return 2 * n; }',
+  );
+  const words = ['probe', copyCase(text), '--adapter', 'swiftshader', '--element', 'y[0]'];
+  const probe = (...picks) =>
+    kernelscope([...words, ...picks.flatMap((it) => ['--iteration', it])]);
+  expect(probe('8=3', '3=2').stdout).toMatch(/call 2 of 2 here \(6 in all\) +n = 12/);
+  for (const [pick, says] of [
+    ['8=4', /loop on line 8 has no iteration 4.* 3 iterations/],
+    ['3=3', /function on line 3 has no call 3.* 2 calls .* 6 in all/],
+    ['9=1', / 0 iterations/],
+  ]) {
+    const { status, stdout, stderr } = probe(pick);
+    expect(status).toBe(2);
+    expect(stdout + stderr).toMatch(says);
+  }
+});

@@ -88,8 +88,19 @@ export const shownVisitIds = (trace: Trace, { steppers }: TraceView): Record<num
 export const valueLabel = ({ sites }: Trace, { site, target }: ProbeValue): string =>
   target ?? sites[site].label;
 
-export const stepperText = ({ scopes }: Trace, { scope, visits, shown }: Stepper): string =>
-  `${scopes[scope].kind === 'loop' ? 'iteration' : 'call'} ${shown + 1} of ${visits.length}`;
+/** How often the trace has a loop iterate or a function called, wherever that was. */
+export const visitCount = ({ visits }: Trace, scope: number): number =>
+  visits.filter((visit) => visit.scope === scope).length;
+
+export const visitNoun = ({ scopes }: Trace, scope: number): string =>
+  scopes[scope].kind === 'loop' ? 'iteration' : 'call';
+
+/** A loop plainly starts anew each time, but a function's calls would be taken for all of them. */
+export function stepperText(trace: Trace, { scope, visits, shown }: Stepper): string {
+  const text = `${visitNoun(trace, scope)} ${shown + 1} of ${visits.length}`;
+  const all = trace.scopes[scope].kind === 'loop' ? visits.length : visitCount(trace, scope);
+  return all > visits.length ? `${text} here (${all}${trace.truncated ? '+' : ''} in all)` : text;
+}
 
 export interface LineValues {
   file: string;

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { fileName, findingsOf, InputError, KernelscopeError } from '../../../core/errors';
+import { countOf } from '../../../core/protocol/number-text';
 import type { ProbeApi, ProbeRequest, ProbeResult, Trace } from '../../../core/protocol/probe';
 import { isFailure } from '../../../core/protocol/result';
 import {
@@ -7,7 +8,9 @@ import {
   shownVisitIds,
   valueLabel,
   viewOfResult,
-  type Choices,
+  visitCount,
+  visitNoun,
+  type TraceView,
 } from '../../../core/protocol/trace-view';
 import type { EngineContext } from '../../engine/context';
 import { detailApi } from '../../engine/detail';
@@ -25,10 +28,12 @@ interface Line {
   line: number;
 }
 
+type Iteration = Line & { number: number };
+
 type Target = Pick<ProbeRequest, 'element' | 'invocation' | 'stage' | 'step' | 'arm' | 'pass'>;
 
 interface ProbeFlags extends CaseFlags, Target {
-  iteration?: (Line & { number: number })[];
+  iteration?: Iteration[];
   plot?: string;
   line?: Line;
   beside?: string;
@@ -66,23 +71,47 @@ const isOn = (at: Required<Line>, { file, line }: Line): boolean =>
   at.line === line &&
   (file === undefined || at.file === resolve(file) || fileName(at.file) === file);
 
-function choicesOf({ scopes }: Trace, iterations: ProbeFlags['iteration'] = []): Choices {
-  return Object.fromEntries(
-    iterations.map((asked) => {
-      const scope = scopes.findIndex((start) => isOn(start, asked));
-      if (scope >= 0) return [scope, asked.number - 1];
-      throw new InputError({
-        problem: `No loop or function of this kernel starts on line ${asked.line}`,
-      });
-    }),
+function scopeOn({ scopes }: Trace, asked: Line): number {
+  const scope = scopes.findIndex((start) => isOn(start, asked));
+  if (scope >= 0) return scope;
+  throw new InputError({
+    problem: `No loop or function of this kernel starts on line ${asked.line}`,
+  });
+}
+
+function missingVisit(trace: Trace, asked: Iteration, count: number): InputError {
+  const scope = scopeOn(trace, asked);
+  const noun = visitNoun(trace, scope);
+  const all = visitCount(trace, scope);
+  const remedy = [
+    all > count
+      ? `It has ${countOf(count, noun)} within the iterations and calls shown, of ${all} in all. Pick those around it with another --iteration.`
+      : `It has ${countOf(count, noun)} in this invocation's trace.`,
+    ...(trace.truncated ? ['The trace is full, so later ones are left out.'] : []),
+  ].join(' ');
+  const problem = `The ${trace.scopes[scope].kind} on line ${asked.line} has no ${noun} ${asked.number} to show`;
+  return new InputError({ problem, remedy });
+}
+
+/** A view settles for the nearest iteration, as a slider needs. A flag gets the one it names, or an error. */
+function viewAt(result: ProbeResult, trace: Trace, iterations: Iteration[] = []): TraceView {
+  const byScope = new Map(iterations.map((asked) => [scopeOn(trace, asked), asked]));
+  const choices = Object.fromEntries(
+    [...byScope].map(([scope, { number }]) => [scope, number - 1]),
   );
+  const view = viewOfResult(result, trace, choices);
+  for (const [scope, asked] of byScope) {
+    const count = view.steppers.find((stepper) => stepper.scope === scope)?.visits.length ?? 0;
+    if (asked.number > count) throw missingVisit(trace, asked, count);
+  }
+  return view;
 }
 
 async function probeOne(api: ProbeApi, request: ProbeRequest, flags: ProbeFlags): Promise<Probed> {
   const result = await api.probe(request);
   const { trace, stage, pass } = result;
   if (!trace) return { result };
-  const view = viewOfResult(result, trace, choicesOf(trace, flags.iteration));
+  const view = viewAt(result, trace, flags.iteration);
   if (flags.plot === undefined) return { result, view };
   const { file, line } = flags.line ?? lastPlace(result, trace);
   const known = trace.sites.find(
