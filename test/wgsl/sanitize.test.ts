@@ -564,7 +564,7 @@ describe('a waiver', () => {
     );
   });
 
-  test('of a race across files names both', async () => {
+  test('of a race across files names either line, or both', async () => {
     const files = { 'part.wgsl': `${'\n'.repeat(7)}fn peek() -> f32 { return s[0]; }` };
     const across =
       kernel('if (l == 0) { s[0] = 1; } else { _ = peek(); }', TILE) + '\n#include "part.wgsl"';
@@ -575,7 +575,8 @@ describe('a waiver', () => {
           waive: [{ kind: 'race', line: 8, reason: 'meant', ...more }],
         })
       ).verdict;
-    expect(await verdictWith({})).toBe('fail');
+    expect(await verdictWith({ file: 'k.wgsl' })).toBe('pass');
+    expect(await verdictWith({ file: 'k.wgsl', otherLine: 8 })).toBe('fail');
     expect(await verdictWith({ file: 'k.wgsl', otherFile: 'part.wgsl' })).toBe('pass');
   });
 
@@ -583,7 +584,6 @@ describe('a waiver', () => {
     expect(await outcome({ kind: 'out-of-bounds', line: 8 }, { kind: 'race', line: 10 })).toEqual([
       'fail',
       'note',
-      'race',
       'race',
       'note',
     ]);

@@ -17,7 +17,7 @@ const raceWaiver = mapping({
     .int()
     .min(1)
     .optional()
-    .describe('The line of the other access. Default: `line`.'),
+    .describe('The line of the other access, to waive only that race.'),
   otherFile: z
     .string()
     .optional()

@@ -75,7 +75,7 @@ class BlueprintCheck {
       if (known && !fresh) return known;
       const sanitizer = kernels.of(kernelKey, dispatch, () => new Sanitizer(dispatch));
       await load();
-      const isWaived = (finding: Finding): boolean => this.waivers.of(finding).length > 0;
+      const isWaived = (finding: Finding): boolean => this.waivers.mayWaive(finding);
       const findings = await sanitizer.run(this.#relauncher.relaunch(pass), isWaived);
       passes.set(key, findings);
       return findings;
@@ -130,7 +130,7 @@ export async function sanitizeBlueprint(
     if ([...check.errors.values()].some(({ kind }) => kind === 'timeout')) break;
   }
   const found = [...byStage.values()].flat().map(({ subject: _, ...finding }) => finding);
-  const findings = found.map((finding) => waivers.apply(finding));
+  const findings = waivers.apply(found);
   const isComplete = check.errors.size === 0;
   return {
     verdict: findings.some(isFault) ? 'fail' : isComplete ? 'pass' : 'error',
