@@ -1,7 +1,7 @@
 import { countOf, countText, percentText, valueText } from '../../protocol/number-text';
 import type { Numbers } from '../numbers';
-import { locate, type Located } from '../regions';
-import { membersOf } from '../regions/band';
+import { locate, wrongCount, type Located } from '../regions';
+import { isRange, membersOf } from '../regions/band';
 import type { Sample } from '../sample';
 import { copyOf } from '../scratch';
 import { correcting, STANDING, type Cause } from '../subject';
@@ -19,7 +19,7 @@ const MIN_ALIKE = 3;
 const MIN_SCATTERED = 8;
 const SAME_OFFSET = 1e-3;
 
-function isTelling(numbers: Numbers, sample: Sample, place: Located, live: number): boolean {
+function isTelling(numbers: Numbers, sample: Sample, place: Located): boolean {
   const { wrong, flat } = sample;
   const isAtEnd = flat[wrong[0]] === 0 || flat[wrong[wrong.length - 1]] === numbers.count - 1;
   const isFull = wrong.length === place.size;
@@ -27,11 +27,10 @@ function isTelling(numbers: Numbers, sample: Sample, place: Located, live: numbe
   if (wrong.length < MIN_SCATTERED && !isFull) return false;
   // Many faults spare the ends of an axis, where there is nothing to add, rotate or reorder.
   const sparesOneIndex = place.bands.every(
-    ({ coordinate, from, length, period }) =>
-      !period && length >= coordinate.size - (from === 1 ? 2 : 1),
+    (band) => isRange(band) && band.length >= band.coordinate.size - (band.from === 1 ? 2 : 1),
   );
-  const isNearlyAll = sparesOneIndex && place.size > MAX_SHARE_FOR_ONE_INDEX * live;
-  return wrong.length >= MIN_DENSITY * place.size && !isNearlyAll;
+  const isNearlyAll = sparesOneIndex && place.share > MAX_SHARE_FOR_ONE_INDEX;
+  return place.density >= MIN_DENSITY && !isNearlyAll;
 }
 
 /** What all wrong values have in common. */
@@ -65,17 +64,16 @@ function split({ got, flat }: Sample, place: Located): Record<'inside' | 'outsid
 export const region = correcting(async (numbers, { stage }) => {
   // Where runs differ, what one of them got right is luck.
   if (stage?.reruns) return undefined;
-  const { job, mismatches, totals } = numbers.measurement;
+  const { job } = numbers.measurement;
   const sample = await numbers.wide();
   const { wrong, isLive, windows } = sample;
-  const total =
-    mismatches.count - totals.sum.nonFinite - totals.sum.unwritten - totals.sum.readsOutput;
+  const total = wrongCount(numbers);
   const hasSeenOnlyTheStart =
     numbers.count > numbers.subject.budget && ![job.pair.got, job.pair.ref].every(isSeekable);
   if (wrong.length === 0 || (hasSeenOnlyTheStart && wrong.length !== total)) return undefined;
   const live = sample.where((at) => isLive[at] > 0);
   const place = locate(numbers, sample, wrong, total, live);
-  if (!place || !isTelling(numbers, sample, place, live.length)) return constantOutput(sample);
+  if (!place || !isTelling(numbers, sample, place)) return constantOutput(sample);
 
   if ((await uncorrected(numbers, sample)).passes) return undefined;
   const parts = split(sample, place);
@@ -90,7 +88,7 @@ export const region = correcting(async (numbers, { stage }) => {
       ? ''
       : windows.isWhole
         ? `: ${share} ${countOf(place.size, 'value')} there`
-        : total > 0
+        : total
           ? `: ${countText(total)} values`
           : '';
   const others = windows.isWhole ? 'The other values' : 'The other values that were tried';
@@ -99,7 +97,7 @@ export const region = correcting(async (numbers, { stage }) => {
     kind: 'region',
     message: `It is wrong only in ${place.text}${extent}${likeness ? `, each ${likeness}` : ''}. ${others} ${result}.`,
     standing: rest.passes ? STANDING.confined : STANDING.partial,
-    breadth: place.size / live.length,
+    breadth: place.share,
     regions: place.regions,
   };
 });

@@ -2,11 +2,12 @@ import { MARK } from '../../compare/pair';
 import { countOf, countText } from '../../protocol/number-text';
 import { coverageText } from '../coverage';
 import type { Numbers } from '../numbers';
-import { locate, type Located } from '../regions';
+import { locate, wrongCount, type Located } from '../regions';
 import { STANDING, type Cause, type Detector, type StageFacts } from '../subject';
 import { judge, uncorrected } from '../trial';
 
 const MIN_KEPT = 2;
+const EITHER = ' Either no store reached them, or the stage stored them unchanged.';
 
 /** `all 64 values`, or `43 of 1,003 values, in …`. */
 export function extentText(
@@ -25,12 +26,12 @@ export function extentText(
 export async function marked(
   numbers: Numbers,
   kind: 'unwritten' | 'readsOutput',
-): Promise<{ place?: Located; text: string }> {
+): Promise<{ places: Uint32Array; place?: Located; text: string }> {
   const total = numbers.measurement.totals.sum[kind];
   const sample = await numbers.wide();
   const places = sample.where((at) => sample.marks[at] === MARK[kind]);
   const place = locate(numbers, sample, places, total);
-  return { place, text: extentText(numbers, total, sample.flat[places[0]], place) };
+  return { places, place, text: extentText(numbers, total, sample.flat[places[0]], place) };
 }
 
 /** An output that starts with contents is not poisoned, and shows a missing store by keeping them. */
@@ -55,16 +56,20 @@ async function unchanged(numbers: Numbers, stage: StageFacts): Promise<Cause | u
   const place = locate(
     numbers,
     sample,
-    kept,
-    undefined,
+    sample.windows.isWhole ? kept : sample.wrong,
+    wrongCount(numbers),
     sample.where((at) => sample.isLive[at] > 0),
   );
   const where = sample.windows.isWhole
-    ? `in ${extentText(numbers, kept.length, sample.flat[kept[0]], place)}`
-    : `wherever it is wrong${place ? `: ${place.text}` : ''}`;
+    ? `: ${extentText(numbers, kept.length, sample.flat[kept[0]], place)}`
+    : place
+      ? `, and lie only in ${place.text}`
+      : '';
+  const reason = await coverageText(numbers, stage, { places: kept, place, held });
+  const tried = sample.windows.isWhole ? '' : ' that were tried';
   return {
     kind: 'unwritten',
-    message: `It still holds what it held before the stage ${where}.${await coverageText(numbers, stage, place)}`,
+    message: `The wrong values${tried} are what it held before the stage${where}.${reason || EITHER}`,
     standing: STANDING.proven,
     regions: place?.regions,
   };
@@ -73,10 +78,10 @@ async function unchanged(numbers: Numbers, stage: StageFacts): Promise<Cause | u
 export const unwritten: Detector = async ({ numbers, stage }) => {
   if (!numbers) return undefined;
   if (numbers.measurement.totals.sum.unwritten === 0) return stage && unchanged(numbers, stage);
-  const { place, text } = await marked(numbers, 'unwritten');
+  const { places, place, text } = await marked(numbers, 'unwritten');
   return {
     kind: 'unwritten',
-    message: `No store reached ${text}.${stage ? await coverageText(numbers, stage, place) : ''}`,
+    message: `No store reached ${text}.${stage ? await coverageText(numbers, stage, { places, place }) : ''}`,
     standing: STANDING.observed,
     regions: place?.regions,
   };

@@ -7,12 +7,18 @@ export type Coordinate =
   | ({ kind: 'axis' | 'flat' } & Axis)
   | { kind: 'diagonal'; size: number; rows: Axis; columns: Axis };
 
-/** `length` indices from `from`. With `period`, they recur, and may wrap round its end. */
-export interface Band {
-  coordinate: Coordinate;
+/** `length` indices from `from`. */
+export interface Run {
   from: number;
   length: number;
+}
+
+export interface Band extends Run {
+  coordinate: Coordinate;
+  /** The run recurs, and may wrap round the period's end. */
   period?: number;
+  /** Only these parts of the run belong to the band. */
+  list?: Run[];
 }
 
 /** The elements that lie in all bands, or in any. */
@@ -43,7 +49,8 @@ export function indicesIn(coordinate: Coordinate, places: Float64Array): Float64
   return indices;
 }
 
-function holdsIndex({ from, length, period }: Band, index: number): boolean {
+function holdsIndex({ from, length, period, list }: Band, index: number): boolean {
+  if (list) return list.some((run) => index >= run.from && index < run.from + run.length);
   const offset = period
     ? index - from - Math.floor((index - from) / period) * period
     : index - from;
@@ -86,5 +93,9 @@ export function placesInside(band: Band, places: Float64Array): Float64Array {
   return kept.subarray(0, count);
 }
 
-export const reachesEnd = ({ coordinate, from, length, period }: Band): boolean =>
-  !period && from + length === coordinate.size;
+export const isRange = ({ period, list }: Band): boolean => !period && !list;
+
+export const isOnAxis = ({ coordinate }: Band): boolean => coordinate.kind === 'axis';
+
+export const reachesEnd = (band: Band): boolean =>
+  isRange(band) && band.from + band.length === band.coordinate.size;

@@ -5,6 +5,7 @@ import { bandHolds, type Band, type Region } from './band';
 
 /** Beyond this many, the rectangle around them is drawn. */
 const MAX_RECTANGLES = 48;
+const MIN_STAIRS = 3;
 const MAX_ROWS = 1 << 16;
 
 /** The rectangles of a range of C order. */
@@ -37,21 +38,35 @@ function runsOfRows(map: MapLayout, band: Band): MapRegion[] | undefined {
   return runs;
 }
 
-/** A staircase down the first matrix. */
-function ofDiagonals({ from, length }: Band, rows: number, columns: number): MapRegion[] {
-  const step = Math.ceil(rows / MAX_RECTANGLES);
-  return Array.from({ length: Math.ceil(rows / step) }, (_, index) => {
+/** A staircase down each matrix, which has this many rows. */
+function ofDiagonals(
+  map: MapLayout,
+  { from, length }: Band,
+  rows: number,
+): MapRegion[] | undefined {
+  const matrices = map.rows / rows;
+  const stairs = Math.floor(MAX_RECTANGLES / matrices);
+  if (stairs < MIN_STAIRS) return undefined;
+  const step = Math.ceil(rows / stairs);
+  const staircase = Array.from({ length: Math.ceil(rows / step) }, (_, index) => {
     const row = index * step;
     const stair = { row, column: from + row - rows + 1, rows: step, columns: length + step - 1 };
-    return intersect(stair, { row: 0, column: 0, rows, columns });
+    return intersect(stair, { row: 0, column: 0, rows, columns: map.columns });
   }).flat();
+  return Array.from({ length: matrices }, (_, matrix) =>
+    staircase.map((stair) => ({ ...stair, row: matrix * rows + stair.row })),
+  ).flat();
 }
 
 /** Undefined where rectangles cannot show it. */
 function ofBand(map: MapLayout, band: Band): MapRegion[] | undefined {
-  const { coordinate, from, length, period } = band;
-  if (coordinate.kind === 'diagonal') return ofDiagonals(band, coordinate.rows.size, map.columns);
+  const { coordinate, from, length, period, list } = band;
+  if (coordinate.kind === 'diagonal') return ofDiagonals(map, band, coordinate.rows.size);
   const { stride, size } = coordinate;
+  if (list) {
+    const parts = list.map((run) => ofBand(map, { coordinate, ...run }));
+    return parts.every((part) => part !== undefined) ? parts.flat() : undefined;
+  }
   if (!period && size * stride > (map.rows - 1) * map.columns && (stride > 1 || size > map.columns))
     return ofRange(map, from * stride, (from + length) * stride);
   if (stride > 1) return runsOfRows(map, band);

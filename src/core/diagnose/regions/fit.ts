@@ -1,8 +1,8 @@
 import type { Numbers } from '../numbers';
 import { scratch } from '../scratch';
-import { countIn, indicesIn, membersOf, placesInside } from './band';
+import { countIn, indicesIn, isOnAxis, membersOf, placesInside } from './band';
 import type { Band, Coordinate, Region } from './band';
-import { tightestBands } from './tightest';
+import { bandOfChosen, tightestBands } from './tightest';
 
 const MAX_BANDS = 3;
 /**
@@ -10,11 +10,11 @@ const MAX_BANDS = 3;
  * will do for one that is `solid`: full of affected places, and no more than half of all.
  */
 const MIN_SAVING = { solid: 3, loose: 12 };
-/** An edge is an index where at least this share of the values is affected. */
-const EDGE_DENSITY = 0.75;
-/** A region that is this full needs no border to replace it. */
+/** A stripe is an index where at least this share of the values is affected. */
+const STRIPE_DENSITY = 0.75;
+/** A region that is this full needs no stripes to replace it. */
 const SOLID_ENOUGH = 0.95;
-const MAX_EDGE_AXIS = 1 << 20;
+const MAX_STRIPED_AXIS = 1 << 20;
 
 /** Flat indices: those that are affected, among those that could have been. */
 export interface Places {
@@ -57,7 +57,8 @@ function boundBits(bound: number, size: number): number {
   return 1 + Math.min(2 * Math.log2(distance), Math.log2(size / alignment));
 }
 
-function statingBits({ coordinate, from, length, period }: Band): number {
+function statingBits({ coordinate, from, length, period, list }: Band): number {
+  if (list) return list.reduce((bits, run) => bits + 2 + statingBits({ coordinate, ...run }), 0);
   if (period) return 5 + boundBits(from, period) + boundBits((from + length) % period, period);
   if (coordinate.kind === 'diagonal') {
     const bounds = [from, from + length].filter((bound) => bound > 0 && bound < coordinate.size);
@@ -94,7 +95,14 @@ function intersection(tightest: Band[], { affected, possible, spared }: Places):
       .sort((a, b) => b.saving - a.saving);
     if (worthy.length === 0) break;
     const [best, ...rest] = worthy;
-    candidates = rest.map(({ band }) => band);
+    // Along one coordinate, only a range and lanes can be read together.
+    candidates = rest
+      .map(({ band }) => band)
+      .filter(
+        (band) =>
+          band.coordinate !== best.band.coordinate ||
+          (!band.list && !best.band.list && !(band.period && best.band.period)),
+      );
     fit.bands.push(best.band);
     fit.size = best.size;
     fit.saving += best.saving;
@@ -102,57 +110,69 @@ function intersection(tightest: Band[], { affected, possible, spared }: Places):
   return fit;
 }
 
-function edgesOf(coordinate: Coordinate, { affected, possible }: Places): Band[] {
+/** The indices of an axis that are affected all along: at its start, within it and at its end. */
+function stripesOf(coordinate: Coordinate, { affected, possible }: Places): Band[] {
   const { size } = coordinate;
-  if (coordinate.kind !== 'axis' || size > MAX_EDGE_AXIS) return [];
+  if (coordinate.kind !== 'axis' || size > MAX_STRIPED_AXIS) return [];
   const [hits, totals] = [affected, possible].map((places) => {
     const counts = scratch(Uint32Array, size);
     for (const index of indicesIn(coordinate, places)) counts[index]++;
     return counts;
   });
-  const isInner = (total: number, index: number): boolean => hits[index] < EDGE_DENSITY * total;
-  const [first, last] = [totals.findIndex(isInner), totals.findLastIndex(isInner)];
+  const isSpared = (total: number, index: number): boolean => hits[index] < STRIPE_DENSITY * total;
+  const [first, last] = [totals.findIndex(isSpared), totals.findLastIndex(isSpared)];
   if (first < 0) return [];
   const lead = hits.subarray(0, first).findLastIndex((count) => count > 0) + 1;
   const gap = hits.subarray(last + 1).findIndex((count) => count > 0);
   const from = gap < 0 ? size : last + 1 + gap;
+  const isStripe = scratch(Uint8Array, size);
+  for (const index of indicesIn(coordinate, affected))
+    if (index > first && index < last && !isSpared(totals[index], index)) isStripe[index] = 1;
   return [
     { coordinate, from: 0, length: lead },
+    bandOfChosen(coordinate, isStripe, 0) ?? { coordinate, from: 0, length: 0 },
     { coordinate, from, length: size - from },
   ].filter(({ length }) => length > 0);
 }
 
-/** The last tiles of both axes of a matrix, or the border of an image. */
-function border(coordinates: Coordinate[], places: Places): Fit | undefined {
+/** The last tiles of both axes of a matrix, the border of an image, or a row and a column. */
+function union(coordinates: Coordinate[], places: Places): Fit[] {
   const region: Region = {
-    bands: coordinates.flatMap((coordinate) => edgesOf(coordinate, places)),
+    bands: coordinates.flatMap((coordinate) => stripesOf(coordinate, places)),
     joined: 'any',
   };
-  if (region.bands.length < 2 || membersOf(region, places.affected).includes(0)) return undefined;
+  if (region.bands.length < 2 || membersOf(region, places.affected).includes(0)) return [];
   const count = places.affected.length;
   const size = membersOf(region, places.possible).reduce((sum, isMember) => sum + isMember, 0);
   const gain = placeBits(count, places.possible.length) - placeBits(count, size);
   const saving = region.bands.reduce((bits, band) => bits - statingBits(band), gain);
-  return saving >= MIN_SAVING.loose ? { ...region, size, saving } : undefined;
+  return saving >= MIN_SAVING.loose ? [{ ...region, size, saving }] : [];
 }
 
-/** The region that says most briefly where the affected places are, if any is briefer than a list. */
-export function fitRegion(numbers: Numbers, places: Places): Fit | undefined {
+/**
+ * The regions that say where the affected places are more briefly than a list of them would, the
+ * briefest first. `canShow` tells the bands that the places could bear out.
+ */
+export function fitRegions(
+  numbers: Numbers,
+  places: Places,
+  canShow: (band: Band) => boolean,
+): Fit[] {
   const { affected, possible } = places;
   const coordinates = coordinatesOf(numbers);
-  const tightest = coordinates.flatMap((coordinate) => tightestBands(coordinate, affected));
-  let box = intersection(tightest, places);
+  const tightest = coordinates.flatMap((each) => tightestBands(each, affected)).filter(canShow);
+  let fits = [intersection(tightest, places)];
   // The tightest range of C order wins the first round, even where two axes say it better.
-  if (box.bands.length > 1 && box.bands.some(({ coordinate }) => coordinate.kind !== 'axis')) {
-    const byAxes = intersection(
-      tightest.filter(({ coordinate }) => coordinate.kind === 'axis'),
-      places,
-    );
-    if (byAxes.size <= box.size || byAxes.saving >= box.saving) box = byAxes;
+  if (!fits[0].bands.every(isOnAxis)) {
+    const byAxes = intersection(tightest.filter(isOnAxis), places);
+    fits = byAxes.size <= fits[0].size ? [byAxes] : [...fits, byAxes];
   }
-  const mayBeBorder =
-    affected.length < Math.min(EDGE_DENSITY * possible.length, SOLID_ENOUGH * box.size);
-  const edges = mayBeBorder ? border(coordinates, places) : undefined;
-  if (edges && edges.saving > box.saving) return edges;
-  return box.bands.length > 0 ? box : undefined;
+  const { bands, size } = fits[0];
+  if (affected.length < SOLID_ENOUGH * size) {
+    // Loose bands may be too many to mean anything, where the first alone does.
+    if (bands.length > 1) fits.push(intersection([bands[0]], places));
+    if (affected.length < STRIPE_DENSITY * possible.length)
+      fits.push(...union(coordinates, places).filter((fit) => fit.size < size));
+  }
+  return fits.filter((fit) => fit.bands.length > 0).sort((a, b) => b.saving - a.saving);
 }

@@ -5,10 +5,12 @@ import type { Numbers } from '../numbers';
 import type { Sample } from '../sample';
 import { scratch } from '../scratch';
 import { drawRegion } from './draw';
-import { fitRegion, type Fit, type Places } from './fit';
+import { canShow, extentOf, type Extent } from './extent';
+import { fitRegions, type Fit, type Places } from './fit';
+import { isMeaningful } from './meaning';
 import { regionText } from './text';
 
-export interface Located extends Fit {
+export interface Located extends Fit, Extent {
   text: string;
   regions: MapRegion[];
 }
@@ -37,12 +39,28 @@ export function locate(
   possible = sample.where((at) => sample.marks[at] !== MARK.ignored),
 ): Located | undefined {
   if (affected.length === 0 || affected.length === possible.length) return undefined;
-  const fit = fitRegion(numbers, placesOf(sample, affected, possible));
-  if (!fit) return undefined;
-  const { shape } = numbers.measurement;
-  const caveat =
-    sample.windows.isWhole || affected.length === total
-      ? ''
-      : `, going by a sample of ${countText(possible.length)}`;
-  return { ...fit, text: regionText(fit, numbers.axes) + caveat, regions: drawRegion(fit, shape) };
+  const seen = { numbers, sample, affected, possible, total };
+  const places = placesOf(sample, affected, possible);
+  for (const fit of fitRegions(numbers, places, (band) => canShow(seen, band))) {
+    const extent = extentOf(seen, fit);
+    if (!extent || !isMeaningful(fit, extent)) continue;
+    const caveat =
+      sample.windows.isWhole || affected.length === total
+        ? ''
+        : `, going by a sample of ${countText(possible.length)}`;
+    return {
+      ...fit,
+      ...extent,
+      text: regionText(fit, numbers.axes) + caveat,
+      regions: drawRegion(fit, numbers.measurement.shape),
+    };
+  }
+  return undefined;
+}
+
+/** How many finite values of the whole row are wrong. Where only a sum fails, that is not known. */
+export function wrongCount({ measurement: { mismatches, totals } }: Numbers): number | undefined {
+  const { nonFinite, unwritten, readsOutput, missingNan } = totals.sum;
+  const count = mismatches.count - nonFinite - unwritten - readsOutput - missingNan;
+  return count > 0 ? count : undefined;
 }

@@ -1,6 +1,6 @@
 import { countText } from '../../protocol/number-text';
 import type { Axis } from '../numbers';
-import { reachesEnd, type Band, type Region } from './band';
+import { reachesEnd, type Band, type Region, type Run } from './band';
 
 const MIN_TILE = 4;
 const MAX_TILE = 1024;
@@ -24,12 +24,23 @@ function tileText({ from, length }: Band): string {
     : ` (the tail after whole tiles of ${tile})`;
 }
 
+/** Such as `5, 20 to 23 and 40`. */
+const runsText = (runs: readonly Run[]): string =>
+  listText(
+    runs.flatMap(({ from, length }) => {
+      const ends = [countText(from), countText(from + length - 1)];
+      return length > 2 ? ends.join(' to ') : ends.slice(0, length);
+    }),
+  );
+
 function lanesText({ from, length }: Band, period: number, many: string): string {
-  const last = (from + length - 1) % period;
   if (period === 2) return `the ${from === 0 ? 'even' : 'odd'} ${many}`;
-  const lanes =
-    length === 1 ? `lane ${from}` : `lanes ${from} ${length === 2 ? 'and' : 'to'} ${last}`;
-  return `${lanes} of each ${period} ${many}`;
+  const wrapped = Math.max(0, from + length - period);
+  const runs = [
+    { from, length: length - wrapped },
+    { from: 0, length: wrapped },
+  ];
+  return `${length === 1 ? 'lane' : 'lanes'} ${runsText(runs)} of each ${period} ${many}`;
 }
 
 function diagonalText(band: Band, main: number): string {
@@ -43,11 +54,12 @@ function diagonalText(band: Band, main: number): string {
 }
 
 function bandText(band: Band, axes: readonly Axis[]): string {
-  const { coordinate, from, length, period } = band;
+  const { coordinate, from, length, period, list } = band;
   if (coordinate.kind === 'diagonal') return diagonalText(band, coordinate.rows.size - 1);
   const [one, many] = axisNouns(axes, coordinate);
   const order = coordinate.kind === 'flat' ? ' in C order' : '';
   if (period) return lanesText(band, period, many) + order;
+  if (list) return `${many} ${runsText(list)}`;
   if (length === 1)
     return `${one} ${countText(from)}${reachesEnd(band) ? ' (the last)' : ''}${order}`;
   if (reachesEnd(band)) return `${many} from ${countText(from)} on${order}${tileText(band)}`;
@@ -62,5 +74,6 @@ export function regionText({ bands, joined }: Region, axes: readonly Axis[]): st
   const texts = bands
     .toSorted((a, b) => strideOf(a) - strideOf(b) || Number(!a.period) - Number(!b.period))
     .map((band) => bandText(band, axes));
-  return joined === 'any' ? listText(texts) : texts.join(' within ');
+  if (joined === 'all') return texts.join(' within ');
+  return bands.some(({ list }) => list) ? texts.join(', and in ') : listText(texts);
 }
