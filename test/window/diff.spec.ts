@@ -82,6 +82,90 @@ test('two dropped folders are paired, charted and judged again in place', async 
   });
 });
 
+/** From now on, keeps the texts that each chart has drawn since it was last cleared. */
+function watchLabels() {
+  const { prototype } = CanvasRenderingContext2D;
+  const { fillText, clearRect } = prototype;
+  prototype.clearRect = function (...box) {
+    this.canvas.labels = [];
+    clearRect.apply(this, box);
+  };
+  prototype.fillText = function (text, ...place) {
+    (this.canvas.labels ??= []).push(text);
+    fillText.call(this, text, ...place);
+  };
+}
+
+test('zeros, NaN, other shapes and missing tensors each read as what they are', async ({
+  launch,
+  scratch,
+}, info) => {
+  const shape = [4, 40, 32];
+  const values = ramp(5120, Math.sin);
+  const right = npy(values, shape);
+  writeFiles(scratch, {
+    ...Object.fromEntries([...'abcde'].map((name) => [`ref/${name}.npy`, right])),
+    'got/a.npy': right,
+    'got/b.npy': npy(values.with(2021, NaN), shape),
+    'got/c.npy': npy(values, [40, 4, 32]),
+    'got/e.npy': right,
+    'got/README.md': 'No dump.',
+  });
+  const app = await launch({ size: [1280, 800] });
+  const { page } = app;
+  await app.expectVerdict('pass');
+  await page.evaluate(watchLabels);
+  await app.drop(join(scratch, 'got'), join(scratch, 'ref'));
+  await expect(app.summary).toContainText('First at b');
+  const landmarks = page.getByRole('group', { name: 'Landmarks' });
+  const chart = (name: string) => page.getByRole('img', { name });
+  const expectLabels = (name: string, labels: string[]) =>
+    expect
+      .poll(() =>
+        chart(name)
+          .locator('canvas')
+          .first()
+          .evaluate((canvas) => canvas.labels),
+      )
+      .toEqual(expect.arrayContaining(labels));
+
+  await test.step('the chart has a lane for each, and the jump to NaN is named', async () => {
+    await expectLabels('Error by tensor', ['0', 'NaN', 'no figure']);
+    await expect(landmarks).toContainText(/Largest jump\s*b\s*0 → NaN/);
+    await expect(landmarks).toContainText('no cosine or ULP distance');
+  });
+
+  await test.step('a note comes last, and leaves room for a map with real indices', async () => {
+    await expect(page.getByRole('group', { name: 'What was found' })).toContainText(
+      /non-finite.*1 in the output.*note\s*got: Left out as not dumps: README.md.\s*$/s,
+    );
+    await expectLabels('Error map', ['[0, 0]', '[1, 0]', '[2, 0]', '[3, 0]']);
+    expect((await chart('Error map').boundingBox())?.height).toBeGreaterThan(100);
+    await app.screenshot(info.outputPath('lanes.png'));
+  });
+
+  await test.step('a row that was not compared says why, and never NaN', async () => {
+    for (const [tensor, why, noMap] of [
+      ['c', 'shapes differ', 'The shapes differ, so there is no map.'],
+      ['d', 'missing from got', 'One side lacks this tensor, so there is no map.'],
+    ]) {
+      await app.row(tensor).click();
+      await expect(app.row(tensor)).toContainText(why);
+      await expect(app.row(tensor)).not.toContainText(/NaN|0 \/ 0/);
+      await expect(landmarks).toContainText(`not compared: ${why}`);
+      await expect(app.detail).toContainText(noMap);
+    }
+  });
+
+  await test.step('vacuous rows make no claim about jumps', async () => {
+    await page.getByRole('textbox', { name: 'Only' }).fill('a, e');
+    await page.getByRole('textbox', { name: 'Rel. L1' }).fill('2');
+    await page.keyboard.press('Enter');
+    await expect(app.row('a')).toContainText('vacuous');
+    await expect(landmarks).toContainText('not looked for: no row is over its limit');
+  });
+});
+
 test('two files named at the start are compared, with the reference told by its name', async ({
   launch,
   scratch,

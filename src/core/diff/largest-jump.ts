@@ -1,4 +1,13 @@
 import type { DiffResult, DiffRow } from '../protocol/diff';
+import type { Figure } from '../protocol/result';
+import { whyUnmeasured } from '../report/unmeasured';
+
+export interface Jump {
+  row: number;
+  tensor: string;
+  from: number;
+  to: Figure;
+}
 
 /** Several, so that a weight or an input that is equal on both sides starts no false jump. */
 const ROWS_BEHIND = 4;
@@ -22,4 +31,16 @@ export function largestJump(rows: readonly DiffRow[]): DiffResult['largestJump']
     if (relL1 > 0 || behind.length === 0) behind.push(relL1);
   }
   return largest;
+}
+
+/** The first failing row whose error is NaN or infinite behind one that is finite. No factor measures that. */
+export function jumpToNonFinite(rows: readonly DiffRow[]): Jump | null {
+  let from: number | undefined;
+  for (const [row, each] of rows.entries()) {
+    const { relL1, tensor, verdict } = each;
+    if (typeof relL1 === 'number') from = relL1;
+    else if (from !== undefined && verdict === 'fail' && !whyUnmeasured(each))
+      return { row, tensor, from, to: relL1 };
+  }
+  return null;
 }

@@ -113,8 +113,8 @@ async function list(source: ByteSource, { rawDtype }: FormatHost): Promise<Listi
     const entry = numpyEntry('', { ...header, source }, rawDtype);
     checkLimit(source, 'tensors', entries.push(entry), FORMAT_LIMITS.tensors);
     if (!isReadable(entry)) break;
-    if (entry.dtype === 'bf16') notes.add(`The type ${header.descr} is read as bf16.`);
-    if (entry.strides) notes.add('Values stored in Fortran order are read in C order.');
+    if (entry.dtype === 'bf16')
+      notes.add(`Untyped 2-byte values (${header.descr}) are taken as bf16.`);
     offset = entry.byteOffset + byteLength(entry);
     const rest = source.size - offset;
     if (rest === 0) break;

@@ -1,6 +1,7 @@
 import { InputError } from '../errors';
 import type { ByteSource } from '../tensor/byte-source';
 import { isRecord, readHeader, tensorPlace } from './checks';
+import { memberNotes } from './member-notes';
 import type { Entry, FormatHost, Listing } from './reader';
 import { parseObject, recordedOrder } from './safetensors';
 
@@ -26,7 +27,7 @@ export async function listShards(
     const expected = 'a "weight_map" from tensor names to files in the same folder';
     throw new InputError({ file: source.name, expected });
   }
-  const shards = new Map<unknown, Listing>();
+  const shards = new Map<string, Listing>();
   for (const file of new Set(files)) shards.set(file, await listShard(await host.sibling(file)));
   const held = new Map<string, unknown>();
   for (const [file, shard] of shards) for (const { name } of shard.entries) held.set(name, file);
@@ -39,7 +40,7 @@ export async function listShards(
   return {
     format: `sharded ${listings[0].format}`,
     entries: listings.flatMap(({ entries }): Entry[] => entries),
-    notes: listings.flatMap(({ notes = [] }) => notes),
+    notes: memberNotes([...shards].map(([file, { notes }]) => [file, notes])),
     runOrder: recordedOrder(metadata) ?? listings.flatMap(({ runOrder = [] }) => runOrder),
   };
 }

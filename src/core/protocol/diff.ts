@@ -57,8 +57,6 @@ export interface DiffReport {
   /** For the detail API, as for a run. */
   runId: string;
   result: DiffResult;
-  /** Whether rows follow the run order that a file records, or their names. */
-  order: 'recorded' | 'natural';
   /** The files behind a side that is no folder, so that a front can watch them all. */
   shards?: string[];
   /** A newer request or Stop ended the diff. The result is an error. */

@@ -121,6 +121,8 @@ export interface Row extends Comparison {
   origin: 'introduced' | 'inherited' | null;
   /** Set for a rival or a refusal. `stage` is then its kind, and `tensor` its name. */
   challenge?: Challenge;
+  /** Set where one side of a diff lacks the tensor. */
+  missingFrom?: 'got' | 'ref';
 }
 
 export interface AdapterSummary {
@@ -140,6 +142,8 @@ export interface Result {
   adapter?: AdapterSummary;
   /** The sanitizer's own verdict, where it ran. */
   sanitizer?: Result['verdict'];
+  /** Of a diff: whether rows follow the run order that a file records, or their names. */
+  order?: 'recorded' | 'natural';
 }
 
 export const toFigure = (value: number): Figure =>
@@ -153,6 +157,10 @@ export const gistOf = ({ message }: Pick<Finding, 'message'>): string =>
   message.replace(/[^a-z]+/gi, ' ');
 
 export const isCause = ({ kind }: Finding): boolean => CAUSE_KINDS.some((cause) => cause === kind);
+
+/** A note on a file or on the whole run, which matters less than what is said of a row. */
+export const isGeneralNote = ({ kind, row, line }: Finding): boolean =>
+  kind === 'note' && row === undefined && line === undefined;
 
 export const errorResult = (findings: Finding[]): Result => ({
   version: 1,

@@ -2,9 +2,16 @@ import { toHtml } from 'hast-util-to-html';
 import { h } from 'hastscript';
 import { plainText } from '../plain-text';
 import { countOf, countText, figureText, indexText } from '../protocol/number-text';
-import { worstVerdict, type Finding, type RowVerdict, type Result } from '../protocol/result';
+import {
+  isGeneralNote,
+  worstVerdict,
+  type Finding,
+  type RowVerdict,
+  type Result,
+} from '../protocol/result';
 import type { Evidence, ReportSection } from '.';
 import { errorMap } from './error-map';
+import { orderRemark } from './order-remark';
 import { rowNamer } from './row-name';
 import STYLE from './report.css?raw';
 import { cellText, reportColumns } from './table';
@@ -121,15 +128,18 @@ function sectionOf(section: ReportSection, index: number): Child {
       : { ...finding, message: `${nameOf(rows[finding.row])}: ${finding.message}` };
   const first =
     firstFailure && `First failure: ${nameOf(firstFailure)}. ${firstFailure.reason ?? ''}`;
+  const remark = orderRemark(result);
+  const unmapped = findings.filter((finding) => !isMapped(finding) && !isGeneralNote(finding));
   return h('section', { id: `case-${index}` }, [
     h('h2', [badge(verdict), ` ${plainText(name)}`]),
     first === null ? null : h('p', plainText(first)),
+    remark === undefined ? null : h('p.info', remark),
     ...evidence.slice(0, 1).flatMap((shown) => evidenceOf(section, shown)),
     h('details', { open: rows.length > 0 }, [
       h('summary', countOf(rows.length, 'row')),
       rowsTable(section),
     ]),
-    findingList(findings.filter((finding) => !isMapped(finding)).map(placed)),
+    findingList([...unmapped.map(placed), ...findings.filter(isGeneralNote)]),
     ...evidence.slice(1).flatMap((shown) => evidenceOf(section, shown)),
     ...provenanceOf(section),
   ]);

@@ -1,10 +1,12 @@
 import { plainText } from '../plain-text';
 import { figureText } from '../protocol/number-text';
 import type { Figure, Row } from '../protocol/result';
+import { NO_FIGURE, whyUnmeasured } from './unmeasured';
 
 export interface ReportColumn {
   title: string;
-  value: (row: Row) => string | number;
+  /** Null where nothing was measured. */
+  value: (row: Row) => string | number | null;
   kind: 'text' | 'count' | 'figure';
 }
 
@@ -15,19 +17,24 @@ const text = (title: string, value: (row: Row) => string | null | undefined): Re
 });
 const count = (title: string, value: (row: Row) => number): ReportColumn => ({
   title,
-  value,
+  value: (row) => (whyUnmeasured(row) ? null : value(row)),
   kind: 'count',
 });
 const figure = (title: string, value: (row: Row) => Figure): ReportColumn => ({
   title,
-  value,
+  value: (row) => (whyUnmeasured(row) ? null : value(row)),
   kind: 'figure',
 });
 
 /** Leaves out the columns that are empty in every row. */
 export function reportColumns(rows: readonly Row[], stepName = 'step'): ReportColumn[] {
+  const steps: ReportColumn = {
+    title: plainText(stepName),
+    value: ({ step }) => step,
+    kind: 'count',
+  };
   return [
-    ...(rows.some(({ step }) => step > 0) ? [count(plainText(stepName), ({ step }) => step)] : []),
+    ...(rows.some(({ step }) => step > 0) ? [steps] : []),
     text('arm', ({ arm }) => arm),
     text('stage', ({ stage }) => stage),
     text('tensor', ({ tensor }) => tensor),
@@ -40,11 +47,15 @@ export function reportColumns(rows: readonly Row[], stepName = 'step'): ReportCo
     count('mismatches', ({ mismatches }) => mismatches),
     count('non-finite got', ({ nonFinite }) => nonFinite.got),
     count('non-finite ref', ({ nonFinite }) => nonFinite.ref),
+    text('remark', whyUnmeasured),
   ].filter(({ value }) => rows.some((row) => value(row) !== ''));
 }
 
-export const cellText = ({ value, kind }: ReportColumn, row: Row): string =>
-  kind === 'figure' ? figureText(value(row) as Figure) : String(value(row));
+export function cellText({ value, kind }: ReportColumn, row: Row): string {
+  const held = value(row);
+  if (held === null) return NO_FIGURE;
+  return kind === 'figure' ? figureText(held as Figure) : String(held);
+}
 
 /** Figures are in full. A spreadsheet would run a text that starts as a formula does. */
 export function tableCsv(rows: readonly Row[], stepName?: string): string {
@@ -52,7 +63,7 @@ export function tableCsv(rows: readonly Row[], stepName?: string): string {
     `"${cell.replace(/^(?=\s*[=+\-@＝＋－＠])/, "'").replaceAll('"', '""')}"`;
   const columns = reportColumns(rows, stepName);
   const cell = ({ value, kind }: ReportColumn, row: Row): string =>
-    kind === 'text' ? quoted(String(value(row))) : String(value(row));
+    kind === 'text' ? quoted(String(value(row))) : String(value(row) ?? '');
   return [
     columns.map(({ title }) => quoted(title)),
     ...rows.map((row) => columns.map((column) => cell(column, row))),

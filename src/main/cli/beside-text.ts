@@ -1,7 +1,7 @@
 import { betweenText, type SidesReport } from '../../core/protocol/beside';
-import { figureText } from '../../core/protocol/number-text';
 import type { Finding, Result, Row } from '../../core/protocol/result';
 import { rowNamer } from '../../core/report/row-name';
+import { errorText } from '../../core/report/unmeasured';
 import { findingText } from './findings-text';
 import { FLAGS, resultRemarks, verdictLine } from './result-text';
 import { tableText, type Column } from './table-text';
@@ -11,7 +11,7 @@ function sideColumn(title: string, rowAt: (index: number) => Row | undefined): C
     title,
     cell(index) {
       const row = rowAt(index);
-      return row ? `${FLAGS[row.verdict].text} ${figureText(row.relL1)}` : '–';
+      return row ? `${FLAGS[row.verdict].text} ${errorText(row)}` : '–';
     },
     paint: (text, index) => FLAGS[rowAt(index)?.verdict ?? 'info'].paint(text),
   };

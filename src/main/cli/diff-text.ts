@@ -3,8 +3,9 @@ import type { DiffResult, DiffRow, FailureDetail } from '../../core/protocol/dif
 import { limitsAsFlags } from '../../core/protocol/limits-text';
 import { countText, figureText, indexText, percentText } from '../../core/protocol/number-text';
 import type { Figure } from '../../core/protocol/result';
+import { orderRemark } from '../../core/report/order-remark';
 import { plainText } from './plain-text';
-import { resultText } from './result-text';
+import { figureColumn, resultText } from './result-text';
 import { tableText, type Column } from './table-text';
 
 function ulpText(ulp: Figure): string {
@@ -19,13 +20,11 @@ function argmaxText({ logits }: DiffRow): string {
 }
 
 const COLUMNS: Column<DiffRow>[] = [
-  { title: 'rel RMS', cell: ({ relRms }) => figureText(relRms), alignRight: true },
-  {
-    title: 'cosine',
-    cell: ({ cosine = 'NaN' }) => (typeof cosine === 'number' ? cosine.toFixed(6) : cosine),
-    alignRight: true,
-  },
-  { title: 'max ULP', cell: ({ maxUlp = 'NaN' }) => ulpText(maxUlp), alignRight: true },
+  figureColumn('rel RMS', ({ relRms }) => figureText(relRms)),
+  figureColumn('cosine', ({ cosine = 'NaN' }) =>
+    typeof cosine === 'number' ? cosine.toFixed(6) : cosine,
+  ),
+  figureColumn('max ULP', ({ maxUlp = 'NaN' }) => ulpText(maxUlp)),
   { title: 'argmax', cell: argmaxText },
   {
     title: 'top-k',
@@ -68,6 +67,6 @@ export function diffText(result: DiffResult): string {
     columns: COLUMNS,
     sections: details.flatMap((detail) => detailTexts(detail, rows[detail.row].tensor)),
     featured: details.map(({ row }) => row),
-    remarks: jumpText ? [jumpText] : [],
+    remarks: [jumpText, orderRemark(result)].flatMap((remark) => remark ?? []),
   });
 }

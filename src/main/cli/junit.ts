@@ -6,6 +6,7 @@ import { isFailure, type Finding, type Result } from '../../core/protocol/result
 import type { SweepReport } from '../../core/protocol/sweep';
 import { pointText } from '../../core/protocol/sweep-summary';
 import type { ReportSection } from '../../core/report';
+import { orderRemark } from '../../core/report/order-remark';
 import { rowNamer } from '../../core/report/row-name';
 import { displayPath, findingText } from './findings-text';
 
@@ -50,7 +51,10 @@ export function resultSuite({ name, result, stepName, provenance }: ReportSectio
       sha256 === null ? `${bytes} bytes` : `sha256:${sha256}`,
     ]),
   ];
-  return { name, verdict, findings: findingsByRow.get(undefined) ?? [], tests, properties };
+  const general = findingsByRow.get(undefined) ?? [];
+  const remark = orderRemark(result);
+  if (remark) general.push({ kind: 'note', message: remark });
+  return { name, verdict, findings: general, tests, properties };
 }
 
 export function mutationSuite({ verdict, findings, mutants, waived }: MutationReport): Suite {

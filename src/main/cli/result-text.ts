@@ -5,12 +5,14 @@ import {
   gistOf,
   isCause,
   isFailure,
+  isGeneralNote,
   type Finding,
   type Result,
   type Row,
   type RowVerdict,
 } from '../../core/protocol/result';
 import { rowNamer } from '../../core/report/row-name';
+import { NO_FIGURE, whyUnmeasured } from '../../core/report/unmeasured';
 import { challengesText } from './challenges-text';
 import { findingText } from './findings-text';
 import { plainText } from './plain-text';
@@ -39,13 +41,16 @@ export const FLAGS: Record<RowVerdict, { text: string; paint: (text: string) => 
 /** Rows beyond these keep their reasons in the JSON. */
 const MAX_REASONS = 5;
 
+export const figureColumn = (title: string, text: (row: Row) => string): Column<Row> => ({
+  title,
+  cell: (row) => (!hasFigures(row) ? '' : whyUnmeasured(row) ? NO_FIGURE : text(row)),
+  alignRight: true,
+});
+
 function rowsTable({ rows }: Result, { stepName = 'step', columns = [] }: ResultTextOptions) {
   const hasSteps = rows.some(({ step }) => step > 0);
-  const figure = (title: string, key: 'relL1' | 'meanAbsRef' | 'maxAbs'): Column<Row> => ({
-    title,
-    cell: (row) => (hasFigures(row) ? figureText(row[key]) : ''),
-    alignRight: true,
-  });
+  const figure = (title: string, key: 'relL1' | 'meanAbsRef' | 'maxAbs'): Column<Row> =>
+    figureColumn(title, (row) => figureText(row[key]));
   return tableText<Row>(
     [
       {
@@ -59,11 +64,7 @@ function rowsTable({ rows }: Result, { stepName = 'step', columns = [] }: Result
       figure('rel L1', 'relL1'),
       figure('mean |ref|', 'meanAbsRef'),
       figure('max |d|', 'maxAbs'),
-      {
-        title: 'non-finite',
-        cell: (row) => (hasFigures(row) ? `${row.nonFinite.got}/${row.nonFinite.ref}` : ''),
-        alignRight: true,
-      },
+      figureColumn('non-finite', ({ nonFinite }) => `${nonFinite.got}/${nonFinite.ref}`),
       ...columns,
       { title: 'limit', cell: ({ limit }) => plainText(limit.text) },
       {
@@ -73,6 +74,7 @@ function rowsTable({ rows }: Result, { stepName = 'step', columns = [] }: Result
         paint: (text, { verdict }) => FLAGS[verdict].paint(text),
       },
       { title: 'origin', cell: ({ origin }) => origin ?? '' },
+      { title: '', cell: (row) => whyUnmeasured(row) ?? '' },
     ],
     rows.filter(({ challenge }) => !challenge),
   );
@@ -138,6 +140,7 @@ function findingLines(
     ...featured.map((row) => rows[row]),
   ]);
   const lines = findings
+    .filter((finding) => !isGeneralNote(finding))
     .filter((finding) => !isOnNumbers(finding) || shown.has(rowOf(finding)))
     .map((finding) => {
       const row = rowOf(finding);
@@ -145,9 +148,10 @@ function findingLines(
       return isPlaced ? findingText(finding) : `${nameOf(row)}: ${findingText(finding)}`;
     });
   const hidden = own.filter(({ row }) => !shown.has(row)).map(({ finding }) => finding);
-  if (hidden.length === 0) return lines;
+  const notes = findings.filter(isGeneralNote).map(findingText);
+  if (hidden.length === 0) return [...lines, ...notes];
   const more = `${countOf(hidden.length, 'more row')} (${tallyText(hidden)})`;
-  return [...lines, `… and findings on ${more}, which --json lists.`];
+  return [...lines, `… and findings on ${more}, which --json lists.`, ...notes];
 }
 
 export const resultRemarks = (result: Result, nameOf: (row: Row) => string): string[] => [

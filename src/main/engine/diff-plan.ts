@@ -1,25 +1,32 @@
 import { statSync } from 'node:fs';
 import type { Pair } from '../../core/compare/pair';
+import { sideNotes } from '../../core/diff/side-notes';
 import { pairNames, type NamePair, type Side } from '../../core/diff/pairing';
 import { fileName, findingsOf } from '../../core/errors';
 import { pickTensor } from '../../core/formats/capture';
-import type { DiffReport, DiffRequest, DiffRow } from '../../core/protocol/diff';
-import type { Finding } from '../../core/protocol/result';
+import type { DiffRequest, DiffRow } from '../../core/protocol/diff';
+import type { Finding, Result } from '../../core/protocol/result';
 import { elementCount, type Tensor } from '../../core/tensor/tensor';
 import { CompareThreads } from './compare-threads';
 import type { EngineContext } from './context';
 import { onFile, type FileSource } from './file-source';
 import { Files, splitReference, type OpenCapture } from './files';
 
+interface Missing {
+  side: DiffRow['missingFrom'];
+  reason: string;
+  count: number;
+}
+
 export type PlannedRow = { names: Pick<DiffRow, 'tensor' | 'refTensor'> } & (
-  { pair: Pair; missing?: never } | { pair?: never; missing: { reason: string; count: number } }
+  { pair: Pair; missing?: never } | { pair?: never; missing: Missing }
 );
 
 export interface DiffPlan {
   rows: PlannedRow[];
   /** What the readers assumed, and the tensors that they could not read. */
   findings: Finding[];
-  order: DiffReport['order'];
+  order: Result['order'];
   shards: string[];
   files?: FileSource[];
 }
@@ -52,9 +59,7 @@ export async function planDiff(context: EngineContext, request: DiffRequest): Pr
   const got: OpenSide = await openSide(context, request.got, request);
   const ref: OpenSide = await openSide(context, request.ref, request);
   const captures = [got.capture, ref.capture];
-  const findings = captures.flatMap(({ path, notes }) =>
-    notes.map((message): Finding => ({ kind: 'note', message, file: path })),
-  );
+  const findings = sideNotes(got.capture, ref.capture);
   const find = ({ capture, tensors }: OpenSide, name?: string): Tensor | undefined =>
     name === undefined ? undefined : (tensors.get(name) ?? pickTensor(capture, name));
 
@@ -72,7 +77,8 @@ export async function planDiff(context: EngineContext, request: DiffRequest): Pr
       ? `the reference, ${fileName(ref.capture.path)}`
       : fileName(got.capture.path);
     const count = elementCount((actual ?? wanted)?.shape ?? []);
-    return { names, missing: { reason: `It is missing from ${lacking}.`, count } };
+    const side = actual ? 'ref' : 'got';
+    return { names, missing: { side, reason: `It is missing from ${lacking}.`, count } };
   }
 
   const rows = pairNames(got, ref, request).flatMap((pair) => {

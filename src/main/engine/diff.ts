@@ -43,7 +43,10 @@ async function judgeRows(
 
   async function judge({ names, pair, missing }: PlannedRow): Promise<JudgedRow> {
     const place = { stage: null, ...names, step: 0, origin: null };
-    if (!pair) return { row: { ...place, ...unmeasured(missing.reason, missing.count) } };
+    if (!pair) {
+      const { reason, count, side } = missing;
+      return { row: { ...place, ...unmeasured(reason, count), missingFrom: side } };
+    }
     const assessment = await assessPair(context, pair, signal, (elements) => {
       done += elements;
       context.events.progress({ lane, label: names.tensor, done, total });
@@ -105,14 +108,14 @@ async function diffFiles(
   }
   const { rows, findings, order, shards, files = [] } = await plan(context, request);
   const judged = await judgeRows(context, rows, request, signal);
-  const result = await summarize(judged, findings);
+  const result = { ...(await summarize(judged, findings)), order };
   const pairs = rows.map(({ pair }) => pair);
   if (request.causes ?? true)
     result.findings = findings.concat(
       await diffCauses(context, result, pairs, signal, request.lane),
     );
   signal.throwIfAborted();
-  return { runId: context.results.keep(pairs, { files }), result, order, shards };
+  return { runId: context.results.keep(pairs, { files }), result, shards };
 }
 
 /** `plan` finds the pairs, by default in the files that the request names. */
@@ -125,7 +128,6 @@ export function diffApi(context: EngineContext, plan = planDiff): DiffApi {
         .catch((error: unknown) => ({
           runId: '',
           result: { ...errorResult(findingsOf(error)), largestJump: null, details: [] },
-          order: 'natural' as const,
           ...(error instanceof Interruption && { interrupted: error.why }),
         }));
       return { ...report, elapsedMs: performance.now() - start };

@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { InputError } from '../../core/errors';
 import { arrange, isUnnamed } from '../../core/formats/capture';
 import { checkLimit, FORMAT_LIMITS } from '../../core/formats/checks';
+import { memberNotes } from '../../core/formats/member-notes';
 import { inNaturalOrder } from '../../core/formats/natural-order';
 import {
   NoNumbersError,
@@ -89,7 +90,7 @@ export async function listFolder(
   for (const file of listed.keys()) uses.set(stemOf(file), (uses.get(stemOf(file)) ?? 0) + 1);
   const entries: Entry[] = [];
   const identities = new Map<string, string>();
-  const notes = new Set<string>();
+  const notes = memberNotes([...listed].map(([file, { listing }]) => [file, listing.notes]));
   let isAnyRecorded = false;
   for (const [file, { listing, identities: own }] of inNaturalOrder([...listed], ([file]) =>
     stemOf(file),
@@ -102,13 +103,12 @@ export async function listFolder(
       identities.set(name, own.get(entry.name) ?? '');
     }
     isAnyRecorded ||= listing.runOrder !== undefined;
-    listing.notes?.forEach((note) => notes.add(note));
   }
   if (skipped.length > 0) {
     const more = skipped.length > 5 ? ` and ${skipped.length - 5} more` : '';
-    notes.add(`Left out as not dumps: ${skipped.slice(0, 5).join(', ')}${more}.`);
+    notes.push(`Left out as not dumps: ${skipped.slice(0, 5).join(', ')}${more}.`);
   }
   const runOrder = isAnyRecorded ? entries.map(({ name }) => name) : undefined;
-  const listing = arrange(root, { format: 'folder', entries, notes: [...notes], runOrder });
+  const listing = arrange(root, { format: 'folder', entries, notes, runOrder });
   return { listing, identities };
 }

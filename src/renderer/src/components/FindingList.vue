@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { fileName } from '../../../core/errors';
-import type { Finding, FindingKind } from '../../../core/protocol/result';
+import { isGeneralNote, type Finding, type FindingKind } from '../../../core/protocol/result';
 import { visible } from '../format';
 import { useTabStore, type Place } from '../stores/tabs';
 import PagedItems from './PagedItems.vue';
 
-defineProps<{ findings: Finding[] }>();
+const { label = 'Findings' } = defineProps<{ findings: Finding[]; label?: string }>();
 
 const tabs = useTabStore();
 
@@ -22,6 +22,13 @@ function placesOf({ file, line, column, related }: Finding): Place[] {
   return [{ file, line, column }, ...(isOneLine ? [] : [related])];
 }
 
+/** A note on a whole file has no link that would name it. */
+function textOf(finding: Finding): string {
+  const { file, message } = finding;
+  const about = file && isGeneralNote(finding) ? `${visible(fileName(file))}: ` : '';
+  return about + message.split('\n').map(visible).join('\n');
+}
+
 const placeText = ({ file, line, column }: Place): string =>
   [visible(fileName(file)), line, column].filter(Boolean).join(':');
 </script>
@@ -29,10 +36,14 @@ const placeText = ({ file, line, column }: Place): string =>
 <template>
   <div v-if="findings.length > 0">
     <PagedItems v-slot="{ page }" :items="findings">
-      <ul class="findings" aria-label="Findings">
-        <li v-for="(finding, index) in page" :key="index">
+      <ul class="findings" :aria-label="label">
+        <li
+          v-for="(finding, index) in page"
+          :key="index"
+          :title="finding.file && visible(finding.file)"
+        >
           <span class="kind" :class="TONES[finding.kind] ?? 'tone-fail'">{{ finding.kind }}</span>
-          {{ finding.message.split('\n').map(visible).join('\n') }}
+          {{ textOf(finding) }}
           <button
             v-for="place in placesOf(finding)"
             :key="placeText(place)"

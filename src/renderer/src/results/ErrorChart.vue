@@ -2,22 +2,24 @@
 import { useElementSize } from '@vueuse/core';
 import type { ECElementEvent, EChartsOption, LineSeriesOption, ScatterSeriesOption } from 'echarts';
 import { computed, useTemplateRef } from 'vue';
-import { figureText } from '../../../core/protocol/number-text';
 import { isFailure } from '../../../core/protocol/result';
+import { errorText } from '../../../core/report/unmeasured';
 import ChartView from '../components/ChartView.vue';
 import { nameInArm, rowName, visible } from '../format';
 import { useTableStore } from '../stores/table';
 import { palette } from '../theme/palette';
 import { namesPerPlace, worstByPlace } from './chart-points';
-import { powerText } from './power-text';
+import { errorScale, laneOf } from './error-scale';
 
 /** Past this many points, the other steps' lines cost more to draw than they tell. */
 const MAX_POINTS = 800;
 const CROWDED_NAMES = 60;
 /** Up to this many names all get a label, cut short where need be. */
 const LABELLED_NAMES = 10;
-const Y_TICKS = 4;
 const MARGINS_PX = 70;
+const TOP_PX = 8;
+/** With the names under the plot. */
+const BOTTOM_PX = 25;
 const GAP = [0, null];
 
 const { marked } = defineProps<{
@@ -48,30 +50,19 @@ const lines = computed(() => {
   );
 });
 
-const { width } = useElementSize(useTemplateRef<HTMLElement>('chart'));
+const { width, height } = useElementSize(useTemplateRef<HTMLElement>('chart'));
 const labelPx = computed(() => (width.value - MARGINS_PX) / names.value.length);
 
-/** Whole decades around every error and limit. Zero sits on the floor and NaN on the ceiling. */
-const range = computed(() => {
-  const { least, most } = table.shownPage;
-  const [low, high] = most > 0 ? [least, most].map(Math.log10) : [0, 0];
-  const [floor, ceiling] = [Math.floor(low - 0.3), Math.ceil(high + 0.3)];
-  const stride = Math.ceil((ceiling - floor) / Y_TICKS);
-  const ticks = Array.from({ length: ceiling - floor + 1 }, (_, index) => floor + index)
-    .filter((decade) => decade % stride === 0)
-    .map((decade) => Number(`1e${decade}`));
-  return { min: Number(`1e${floor}`), max: Number(`1e${ceiling}`), ticks };
-});
+const scale = computed(() => errorScale(table.shownPage, height.value - TOP_PX - BOTTOM_PX));
 
 const option = computed<EChartsOption>(() => {
-  const { accent, fail, muted, text, controlLine } = palette.value;
-  const { min, max, ticks } = range.value;
-  const { rows, rowIndex, step: shownStep } = table;
-  const pointOf = (index: number) => [
-    placeOf(index),
-    Math.min(Math.max(rowIndex.errors[index], min), max),
-    index,
-  ];
+  const { accent, fail, muted, text, controlLine, hover, nonFinite } = palette.value;
+  const { min, max, decades, bands, labels } = scale.value;
+  const { rows, step: shownStep } = table;
+  const pointOf = (index: number) => [placeOf(index), scale.value.heightOf(rows[index]), index];
+  const isMeasured = (index: number) => laneOf(rows[index]) !== 'unmeasured';
+  const isNonFinite = (index: number) => typeof rows[index].relL1 !== 'number' && isMeasured(index);
+  const ticks = [...labels.keys()];
   const size = names.value.length > CROWDED_NAMES ? 4 : 7;
 
   // Many dots are drawn as one shape, since a shape for each would slow every step of the selection.
@@ -82,13 +73,19 @@ const option = computed<EChartsOption>(() => {
     itemStyle: { color, opacity: 1 },
     data: indices.map(pointOf),
   });
+  const diamonds = (indices: number[], color: string): ScatterSeriesOption => ({
+    ...dots(indices, color),
+    z: 5,
+    symbolSize: size + 1,
+    symbol: 'diamond',
+  });
   const line = (steps: number[][], color: string, width: number): LineSeriesOption => ({
     type: 'line',
     color,
     silent: true,
     symbol: 'none',
     lineStyle: { width },
-    data: steps.flatMap((indices) => [...indices.map(pointOf), GAP]),
+    data: steps.flatMap((indices) => [...indices.filter(isMeasured).map(pointOf), GAP]),
   });
   const own = lines.value.get(shownStep) ?? [];
   const others = [...lines.value.values()].filter((indices) => indices !== own);
@@ -120,21 +117,34 @@ const option = computed<EChartsOption>(() => {
       distance: 4,
       verticalAlign: 'bottom',
     },
-    data: own.map((index) => [placeOf(index), table.rows[index].limit.relL1 || null]),
+    data: own.map((index) => {
+      const { relL1 } = rows[index].limit;
+      return [placeOf(index), relL1 ? Math.log10(relL1) : null];
+    }),
     markLine: marked && {
       symbol: 'none',
       lineStyle: { type: 'dotted', color: muted },
-      label: { formatter: marked.label, position: 'insideStartTop', color: muted, fontSize: 11 },
+      label: { formatter: marked.label, position: 'insideMiddleTop', color: muted, fontSize: 11 },
       data: [{ xAxis: placeOf(marked.row) }],
+    },
+  };
+  const lanes: LineSeriesOption = {
+    type: 'line',
+    silent: true,
+    markArea: {
+      z: 0,
+      itemStyle: { color: hover, opacity: 1 },
+      data: bands.map(({ from, to }) => [{ yAxis: from }, { yAxis: to }]),
     },
   };
 
   return {
-    grid: { left: 0, right: names.value.length > LABELLED_NAMES ? 30 : 18, top: 8, bottom: 2 },
+    grid: { left: 0, right: names.value.length > LABELLED_NAMES ? 30 : 18, top: TOP_PX, bottom: 2 },
     tooltip: { formatter: (point) => describe(rowAt(point as ECElementEvent)) },
     xAxis: {
       type: 'category',
       data: names.value,
+      axisLine: { onZero: false },
       axisTick: { alignWithLabel: true },
       axisLabel:
         names.value.length > LABELLED_NAMES
@@ -148,21 +158,35 @@ const option = computed<EChartsOption>(() => {
             },
     },
     yAxis: {
-      type: 'log',
+      type: 'value',
       min,
       max,
       splitLine: { show: false },
-      axisLine: { show: true },
-      axisTick: { show: true, length: 3, customValues: ticks },
-      axisLabel: { customValues: ticks, formatter: powerText },
+      // A line through the lanes would make them look like more of the scale.
+      axisLine: { show: bands.length === 0, onZero: false },
+      axisTick: {
+        show: true,
+        length: 3,
+        customValues: ticks.filter((tick) => tick >= decades[0] && tick <= decades[1]),
+      },
+      axisLabel: {
+        customValues: ticks,
+        hideOverlap: false,
+        formatter: (tick) => labels.get(tick) ?? '',
+      },
     },
     series: [
+      lanes,
       limit,
       { ...line(others, controlLine, 1), z: 2 },
       { ...dots(others.flat(), controlLine), z: 2, symbolSize: size - 2 },
       { ...line([own], accent, 1.5), z: 4 },
       { ...dots(own, accent), z: 4, symbolSize: size },
-      { ...dots(failures, fail), z: 5, symbolSize: size + 1, symbol: 'diamond' },
+      diamonds(
+        failures.filter((index) => !isNonFinite(index)),
+        fail,
+      ),
+      diamonds(failures.filter(isNonFinite), nonFinite),
       selection,
     ],
   };
@@ -173,7 +197,7 @@ const rowAt = ({ value }: ECElementEvent): number => (value as number[])[2];
 function describe(index: number): string {
   const row = table.rows[index];
   const step = table.steps.size > 1 ? `, ${visible(table.source.stepName)} ${row.step}` : '';
-  return `${rowName(row)}${step}\n${row.verdict}: ${figureText(row.relL1)}, limit ${row.limit.text}`;
+  return `${rowName(row)}${step}\n${row.verdict}: ${errorText(row)}${row.limit.text && `, limit ${row.limit.text}`}`;
 }
 </script>
 

@@ -2,6 +2,7 @@
 import { computed } from 'vue';
 import { UPHELD_TEXTS } from '../../../core/protocol/challenge-text';
 import { countOf, figureText } from '../../../core/protocol/number-text';
+import { isGeneralNote } from '../../../core/protocol/result';
 import CommandButton from '../components/CommandButton.vue';
 import FindingList from '../components/FindingList.vue';
 import VerdictBadge from '../components/VerdictBadge.vue';
@@ -24,8 +25,9 @@ const row = computed(() => (couldNotRun.value ? undefined : table.selectedRow));
 /** Those about the selected row, then those about no row in particular. */
 const findings = computed(() => [
   ...table.findings.filter((finding) => row.value && finding.row === table.selectedIndex),
-  ...table.findings.filter((finding) => finding.row === undefined),
+  ...table.findings.filter((finding) => finding.row === undefined && !isGeneralNote(finding)),
 ]);
+const notes = computed(() => table.findings.filter(isGeneralNote));
 
 const sentences = computed(() => {
   if (!row.value) return '';
@@ -52,6 +54,7 @@ const sentences = computed(() => {
     <FindingList :findings="findings" />
     <p v-if="sentences" :class="{ muted: findings.length > 0 }">{{ sentences }}</p>
     <ChallengeStatement v-if="row?.challenge" :challenge="row.challenge" />
+    <FindingList :findings="notes" label="Notes" :class="{ muted: row }" />
     <p v-if="couldNotRun">
       <CommandButton
         v-if="table.showsCase && run.last?.needsTrust"

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { whyUnmeasured } from '../../../core/report/unmeasured';
 import VerdictBadge from '../components/VerdictBadge.vue';
 import VirtualList from '../components/VirtualList.vue';
 import { nameInArm } from '../format';
@@ -42,7 +43,10 @@ function cellsOf(index: number) {
     grid
     label="Stages"
     data-first-focus
-    :class="{ 'has-origins': table.rowIndex.hasOrigins }"
+    :class="{
+      'has-origins': table.rowIndex.hasOrigins,
+      'has-unmeasured': table.shownPage.lanes.has('unmeasured'),
+    }"
     :items="table.shownIndices"
     @activate="table.select($event)"
     @keydown.left.exact.prevent="table.moveStep(-1)"
@@ -93,7 +97,7 @@ function cellsOf(index: number) {
           v-if="!table.stale"
           :class="table.rows[index].origin === 'introduced' ? 'tone-fail' : 'muted'"
         >
-          {{ table.rows[index].origin }}
+          {{ whyUnmeasured(table.rows[index]) ?? table.rows[index].origin }}
         </span>
       </span>
       <span
@@ -136,6 +140,13 @@ function cellsOf(index: number) {
 }
 .has-origins .flag.origins {
   min-width: 106px;
+}
+.has-unmeasured .flag {
+  min-width: 140px;
+  white-space: nowrap;
+}
+.has-unmeasured .flag.origins {
+  min-width: 116px;
 }
 .figure {
   flex: 1 0 auto;

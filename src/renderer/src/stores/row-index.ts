@@ -1,6 +1,7 @@
 import { hasFigures } from '../../../core/protocol/challenge-text';
 import { isFailure, type Row } from '../../../core/protocol/result';
 import { ownTask } from '../own-task';
+import { laneOf, type Lane } from '../results/error-scale';
 
 const ROWS_IN_A_TASK = 5000;
 
@@ -23,6 +24,8 @@ export class Page {
   /** Of the errors and limits that are above 0 and finite. */
   least = Infinity;
   most = 0;
+  /** Those that the other rows need. */
+  readonly lanes = new Set<Lane>();
   longestName?: Row;
 }
 
@@ -67,6 +70,8 @@ export class RowIndex {
     page.ranks.set(name, this.ranks[index]);
     const error = typeof row.relL1 === 'number' ? row.relL1 : Infinity;
     this.errors[index] = row.count === 0 ? NaN : error;
+    const lane = laneOf(row);
+    if (lane && (row.count > 0 || lane === 'unmeasured')) page.lanes.add(lane);
     for (const value of [error, row.limit.relL1]) {
       if (!value || value === Infinity) continue;
       page.least = Math.min(page.least, value);

@@ -6,9 +6,10 @@ import { brief } from '../../format';
 import { palette } from '../../theme/palette';
 import ChartView from '../ChartView.vue';
 import HeatLegend from './HeatLegend.vue';
+import { byNumbers } from './naming';
 import { mapOption, marginsFor } from './option';
 import { paint } from './paint';
-import type { Area, Cell, ColorScale, Tile, TileRequest } from './types';
+import type { Area, Cell, ColorScale, Naming, Tile, TileRequest } from './types';
 import { span, useViewport } from './viewport';
 
 /** A pixel of a tile is at least this wide on screen, so that a lone outlier can be seen. */
@@ -24,6 +25,7 @@ const props = defineProps<{
   scale: ColorScale;
   /** Areas to outline. */
   marks?: Area[];
+  naming?: Naming;
 }>();
 const cell = defineModel<Cell>();
 /** A click or Enter, with the cells behind that pixel. The model is set to the middle one. */
@@ -31,7 +33,8 @@ const emit = defineEmits<{ pick: [area: Area] }>();
 
 const frame = useTemplateRef<HTMLElement>('frame');
 const { width, height } = useElementSize(frame);
-const margins = computed(() => marginsFor(props.rows));
+const names = computed(() => props.naming ?? byNumbers(props.rows));
+const margins = computed(() => marginsFor(names.value.row(props.rows - 1)));
 const plotPx = computed(() => {
   const { left, right, top, bottom } = margins.value;
   return [width.value - left - right, height.value - top - bottom].map((px) => Math.max(px, 1));
@@ -90,7 +93,13 @@ const picture = computed(() => {
   return { area: covered, canvas: paint(tile, scale, palette.value, plotPx.value, isCellByCell) };
 });
 const option = computed<EChartsOption>(() =>
-  mapOption(area.value, margins.value, picture.value, props.marks ?? [], cell.value),
+  mapOption(
+    area.value,
+    { margins: margins.value, heightPx: plotPx.value[1], naming: names.value },
+    picture.value,
+    props.marks ?? [],
+    cell.value,
+  ),
 );
 
 /** The pointer's place in the plot, as shares from 0 to 1. */
@@ -121,10 +130,7 @@ const hovered = shallowRef<ReturnType<typeof pixelAt>>();
 const readout = computed(() => {
   if (!hovered.value) return '';
   const { area: under, value } = hovered.value;
-  const ranges = [under.rows, under.columns].map(([start, end]) =>
-    end - start === 1 ? start : `${start}–${end - 1}`,
-  );
-  return `[${ranges.join(', ')}]  ${brief(value)}`;
+  return `${names.value.area(under)}  ${brief(value)}`;
 });
 
 let draggedPx = 0;

@@ -4,30 +4,37 @@ import type {
   EChartsOption,
 } from 'echarts';
 import { palette } from '../../theme/palette';
-import type { Area, Cell } from './types';
+import { ticksOver } from './ticks';
+import type { Area, Cell, Naming } from './types';
 
 const DIGIT_PX = 7;
+const LABEL_PX = 15;
+const MAX_TICKS = { rows: 6, columns: 8 };
 /** Wide enough that an outline leaves the pixel within it uncovered. */
 const MIN_OUTLINE_PX = 13;
 
 type Margins = Record<'left' | 'right' | 'top' | 'bottom', number>;
 
-export const marginsFor = (rows: number): Margins => ({
-  left: 12 + DIGIT_PX * String(rows).length,
+interface Frame {
+  margins: Margins;
+  /** Of the plot. */
+  heightPx: number;
+  naming: Naming;
+}
+
+export const marginsFor = (longestLabel: string): Margins => ({
+  left: 12 + DIGIT_PX * longestLabel.length,
   right: 6,
   top: 7,
   bottom: 20,
 });
 
 /** A cell is centred on its index, so a tick points at the cell that it names. */
-function axisOver([start, end]: [number, number], ticks: number) {
-  const rough = Math.max(1, (end - start) / ticks);
-  const stride = 2 ** Math.ceil(Math.log2(rough));
-  const first = Math.ceil(start / stride) * stride;
-  const customValues = Array.from(
-    { length: Math.ceil((end - first) / stride) },
-    (_, index) => first + index * stride,
-  );
+function axisOver(
+  [start, end]: [number, number],
+  customValues: number[],
+  formatter: (tick: number) => string,
+) {
   return {
     type: 'value' as const,
     min: start - 0.5,
@@ -35,7 +42,7 @@ function axisOver([start, end]: [number, number], ticks: number) {
     splitLine: { show: false },
     axisLine: { show: true, onZero: false },
     axisTick: { show: true, length: 3, customValues },
-    axisLabel: { margin: 4, customValues, formatter: String },
+    axisLabel: { margin: 4, customValues, formatter },
   };
 }
 
@@ -46,9 +53,19 @@ function boxOf({ rows, columns }: Area, api: CustomSeriesRenderItemAPI, minPx = 
   return { x: (left + right - width) / 2, y: (top + bottom - height) / 2, width, height };
 }
 
+function axesOf({ rows, columns }: Area, { heightPx, naming }: Frame): EChartsOption {
+  const rowTicks = ticksOver(rows, Math.min(MAX_TICKS.rows, heightPx / LABEL_PX), naming.rowSizes);
+  const down = axisOver(rows, rowTicks, naming.row);
+  return {
+    xAxis: axisOver(columns, ticksOver(columns, MAX_TICKS.columns, [columns[1]]), String),
+    // They are spaced to fit, and the chart's own test of overlap would hide every other one.
+    yAxis: { ...down, inverse: true, axisLabel: { ...down.axisLabel, hideOverlap: false } },
+  };
+}
+
 export function mapOption(
   view: Area,
-  margins: Margins,
+  frame: Frame,
   picture: { area: Area; canvas: HTMLCanvasElement } | undefined,
   marks: Area[],
   cell: Cell | undefined,
@@ -82,9 +99,8 @@ export function mapOption(
   }
 
   return {
-    grid: { ...margins, outerBoundsMode: 'none' },
-    xAxis: axisOver(view.columns, 8),
-    yAxis: { ...axisOver(view.rows, 6), inverse: true },
+    grid: { ...frame.margins, outerBoundsMode: 'none' },
+    ...axesOf(view, frame),
     series: {
       type: 'custom',
       silent: true,

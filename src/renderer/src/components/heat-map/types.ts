@@ -9,6 +9,14 @@ export interface Area {
   columns: [start: number, end: number];
 }
 
+/** How a map's rows and cells are called, where that is not by their numbers. */
+export interface Naming {
+  /** The tensor's axes that the rows run through. */
+  rowSizes: number[];
+  row: (row: number) => string;
+  area: (area: Area) => string;
+}
+
 /** An area, to be reduced to `height` by `width` pixels. Neither exceeds the area's own size. */
 export interface TileRequest extends Area {
   height: number;

@@ -1,6 +1,6 @@
 import { betweenText } from '../../../../core/protocol/beside';
-import { figureText } from '../../../../core/protocol/number-text';
 import type { Row, RowVerdict } from '../../../../core/protocol/result';
+import { errorText } from '../../../../core/report/unmeasured';
 import type { Column, Tone } from '../../shell/feature';
 import { useTableStore } from '../../stores/table';
 import { useBesideStore } from './store';
@@ -14,9 +14,10 @@ const LOOKS: Record<RowVerdict, [glyph: string, tone: Tone]> = {
   info: ['·', 'muted'],
 };
 
-function verdictCell({ verdict, relL1, count, reason }: Row): Cell {
+function verdictCell(row: Row): Cell {
+  const { verdict, count, reason } = row;
   const [glyph, tone] = LOOKS[verdict];
-  const text = `${glyph} ${verdict}${count > 0 ? ` ${figureText(relL1)}` : ''}`;
+  const text = `${glyph} ${verdict}${count > 0 ? ` ${errorText(row)}` : ''}`;
   return { text, tone, title: reason };
 }
 

@@ -1,29 +1,23 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import type { Jump } from '../../../../core/diff/largest-jump';
 import type { DiffResult } from '../../../../core/protocol/diff';
-import { countOf, countText, figureText, percentText } from '../../../../core/protocol/number-text';
-import { brief, visible } from '../../format';
+import { figureText } from '../../../../core/protocol/number-text';
+import { errorText } from '../../../../core/report/unmeasured';
+import { visible } from '../../format';
 import { useTableStore } from '../../stores/table';
+import { agreementText, noJumpText } from './landmarks';
 
-const { result } = defineProps<{ result: DiffResult }>();
+const { result } = defineProps<{ result: DiffResult; jumps: Jump[] }>();
 
 const table = useTableStore();
 
 const firstFailure = computed(() => table.failures.at(0));
+const noJump = computed(() => noJumpText(result));
 
 const selected = computed(() => {
   const row = result.rows.at(table.selectedIndex);
-  if (!row) return '';
-  const { refTensor, cosine, maxUlp, logits } = row;
-  const facts = [
-    refTensor !== undefined && `against ${visible(refTensor)}`,
-    cosine !== undefined && `cosine ${Number(cosine).toFixed(7)}`,
-    maxUlp !== undefined && `up to ${brief(Number(maxUlp))} ULP`,
-    logits &&
-      `argmax agrees on ${countText(logits.argmaxAgree)} of ${countOf(logits.lines, 'line')}`,
-    logits && `top ${logits.k} overlap ${percentText(logits.topKOverlap)}`,
-  ];
-  return facts.filter(Boolean).join(', ');
+  return row && agreementText(row);
 });
 </script>
 
@@ -38,20 +32,17 @@ const selected = computed(() => {
             <span class="ellipsis">{{ visible(result.rows[firstFailure].tensor) }}</span>
           </button>
           <span v-if="result.rows[firstFailure].count">{{
-            figureText(result.rows[firstFailure].relL1)
+            errorText(result.rows[firstFailure])
           }}</span>
         </dd>
         <dt class="muted">Largest jump</dt>
-        <dd v-if="result.largestJump" class="inline">
-          <button class="link" @click="table.select(result.largestJump.row)">
-            <span class="ellipsis">{{ visible(result.largestJump.tensor) }}</span>
+        <dd v-for="{ row, tensor, from, to } in jumps" :key="row" class="inline">
+          <button class="link" @click="table.select(row)">
+            <span class="ellipsis">{{ visible(tensor) }}</span>
           </button>
-          <span
-            >{{ figureText(result.largestJump.from) }} →
-            {{ figureText(result.largestJump.to) }}</span
-          >
+          <span>{{ figureText(from) }} → {{ figureText(to) }}</span>
         </dd>
-        <dd v-else class="muted">none: the error never doubles</dd>
+        <dd v-if="jumps.length === 0" class="muted">{{ noJump }}</dd>
       </template>
       <dt class="muted">{{ result.rows.length > 1 ? 'Selected' : 'Agreement' }}</dt>
       <dd>{{ selected }}</dd>
@@ -60,6 +51,9 @@ const selected = computed(() => {
 </template>
 
 <style scoped>
+dd {
+  grid-column: 2;
+}
 .link {
   flex: 0 1 auto;
   min-width: 0;

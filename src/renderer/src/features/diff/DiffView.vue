@@ -10,6 +10,7 @@ import { useTabStore } from '../../stores/tabs';
 import DiffLandmarks from './DiffLandmarks.vue';
 import DiffMap from './DiffMap.vue';
 import DiffSettings from './DiffSettings.vue';
+import { jumpsOf } from './landmarks';
 import { useDiffStore } from './store';
 
 const { id, request } = defineProps<{ id: string; request: DiffRequest }>();
@@ -19,7 +20,7 @@ const table = useTableStore();
 const diffs = useDiffStore();
 
 const report = computed(() => (table.source.id === id ? diffs.byTab.get(id)?.shown : undefined));
-const jump = computed(() => report.value?.result.largestJump?.row);
+const jumps = computed(() => (report.value ? jumpsOf(report.value.result) : []));
 
 function change(part: Partial<DiffRequest>): void {
   const tab = tabs.all.find((candidate) => candidate.id === id);
@@ -63,17 +64,20 @@ onUnmounted(() => void diffs.forget(id));
       <figcaption class="inline">
         <span class="caption">Rel. L1 by tensor</span>
         <span v-if="report?.result.rows.length" class="muted note">
-          in {{ report.order === 'recorded' ? 'the recorded run order' : 'natural order of names' }}
+          in
+          {{
+            report.result.order === 'recorded' ? 'the recorded run order' : 'natural order of names'
+          }}
         </span>
       </figcaption>
       <ErrorChart
         v-if="report?.result.rows.length"
         class="grow"
         label="Error by tensor, against the limit"
-        :marked="jump === undefined ? undefined : { row: jump, label: 'largest jump' }"
+        :marked="jumps[0] && { row: jumps[0].row, label: 'largest jump' }"
       />
     </figure>
-    <DiffLandmarks v-if="report" :result="report.result" />
+    <DiffLandmarks v-if="report" :result="report.result" :jumps="jumps" />
     <DiffSettings :request="request" @change="change" />
   </div>
 </template>

@@ -22,7 +22,6 @@ interface Comparison {
 const failedReport = (error: unknown): DiffReport => ({
   runId: '',
   result: { ...errorResult(findingsOf(error)), largestJump: null, details: [] },
-  order: 'natural',
   elapsedMs: 0,
 });
 

@@ -5,6 +5,7 @@ import { indexText } from '../../../../core/protocol/number-text';
 import type { Comparison, MapRegion } from '../../../../core/protocol/result';
 import { engine } from '../../bridge';
 import HeatMap from '../../components/heat-map/HeatMap.vue';
+import { byIndices } from '../../components/heat-map/naming';
 import type {
   Area,
   ColorScale,
@@ -47,6 +48,12 @@ const classes = computed(() => {
     [{ label: 'ignored', color: palette.value.controlLine }, [ignored], row?.count !== total],
   ];
   return all.filter(([, , occurs]) => occurs);
+});
+
+const naming = computed(() => byIndices(detail));
+const layoutText = computed(() => {
+  if (detail.map.wrapped) return `, wrapped at ${detail.map.columns}`;
+  return naming.value.rowSizes.length > 1 ? ', leading axes stacked' : '';
 });
 
 const scale = computed<ColorScale>(() => {
@@ -118,8 +125,7 @@ async function pick(area: Area): Promise<void> {
     <figcaption class="inline">
       <span class="caption">Error map</span>
       <span class="muted note">
-        {{ difference }} over {{ detail.got.dtype }}{{ indexText(detail.shape) }}
-        <template v-if="detail.map.wrapped">, wrapped at {{ detail.map.columns }}</template>
+        {{ difference }} over {{ detail.got.dtype }}{{ indexText(detail.shape) }}{{ layoutText }}
       </span>
     </figcaption>
     <HeatMap
@@ -131,6 +137,7 @@ async function pick(area: Area): Promise<void> {
       :tile="tile"
       :scale="scale"
       :marks="marks"
+      :naming="naming"
       :model-value="cell"
       @update:model-value="
         table.selectedElement = $event && $event.row * detail.map.columns + $event.column

@@ -1,6 +1,7 @@
 import { hasFigures } from '../../../../core/protocol/challenge-text';
 import { countText, figureText } from '../../../../core/protocol/number-text';
 import { isFailure, type Figure, type Row } from '../../../../core/protocol/result';
+import { NO_FIGURE, whyUnmeasured } from '../../../../core/report/unmeasured';
 import { desktop } from '../../bridge';
 import { visible } from '../../format';
 import { pickFrom } from '../../shell/dialogs';
@@ -8,10 +9,12 @@ import type { Column, Feature } from '../../shell/feature';
 import { notify } from '../../shell/notices';
 import { useTableStore } from '../../stores/table';
 
+const NO_CELL = { text: NO_FIGURE, tone: 'muted' } as const;
+
 /** A row without tensors behind it has no figures, whatever its fields hold. */
 const figureCell = (row: Row, figure: Figure) =>
-  row.count === 0 || !hasFigures(row)
-    ? { text: '–', tone: 'muted' as const }
+  row.count === 0 || !hasFigures(row) || whyUnmeasured(row)
+    ? NO_CELL
     : { text: figureText(figure), title: String(figure) };
 
 const COLUMNS: Column[] = [
@@ -54,7 +57,12 @@ const COLUMNS: Column[] = [
     about: 'Non-finite values: in the output / in the reference',
     order: 50,
     widthPx: 54,
-    cell({ nonFinite: { got, ref }, verdict }) {
+    cell(row) {
+      if (whyUnmeasured(row)) return NO_CELL;
+      const {
+        nonFinite: { got, ref },
+        verdict,
+      } = row;
       const text = `${countText(got)} / ${countText(ref)}`;
       return { text, title: text, tone: got + ref > 0 && verdict === 'fail' ? 'fail' : 'muted' };
     },
