@@ -8,6 +8,8 @@ import { isSeekable } from './windows';
 /** Equal values make several readings fit, and this many are followed. */
 const MAX_BRANCHES = 3;
 const MAX_STEPS = 32;
+/** Any other order of axes leaves at least this share of the values wrong. */
+const MIN_MOVED = 1 / 8;
 
 /** An axis of the output, and the stride that it has in the reference. */
 export interface HiddenAxis {
@@ -33,8 +35,13 @@ export async function hiddenAxes(numbers: Numbers): Promise<HiddenAxis[][]> {
   const { glance, probes } = numbers;
   const matches = (value: number, wanted: number, times = 1): boolean =>
     value === wanted || Math.abs(value - wanted) <= times * slack * (Math.abs(value) + typical);
-  // Values that nearly match where they are tell nothing of where they came from.
-  if (probes.filter(({ got, ref }) => matches(got, ref, 2)).length > probes.length / 2) return [];
+  // Values that match where they are, or nearly, tell nothing of where they came from.
+  const isMostlyRight = glance.wrong.length < glance.length * (totals.sum.live / count) * MIN_MOVED;
+  if (
+    isMostlyRight ||
+    probes.filter(({ got, ref }) => matches(got, ref, 2)).length > probes.length / 2
+  )
+    return [];
   const reference = await numbers.reference();
   const divisors = divisorsOf(count);
   const outputAt = async (flat: number): Promise<number> =>

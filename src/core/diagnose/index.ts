@@ -73,6 +73,7 @@ export async function diagnose(subject: Subject): Promise<Finding[]> {
     if (numbers) precedents?.add(numbers, corrections);
   }
   await run(LAST);
+  await numbers?.release();
   return found
     .filter(({ standing }) => standing <= weakestOf(found))
     .sort((a, b) => a.standing - b.standing || (a.breadth ?? 0) - (b.breadth ?? 0))

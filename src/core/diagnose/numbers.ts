@@ -125,6 +125,10 @@ export class Numbers {
     return (this.#reference ??= Reference.of(measurement.job.pair.ref, glance, subject.budget));
   }
 
+  async release(): Promise<void> {
+    (await this.#reference)?.release();
+  }
+
   /** Whether a prediction meets enough of the probes to be worth a test. */
   isPromising(predict: (probe: Probe) => number): boolean {
     const { probes } = this;

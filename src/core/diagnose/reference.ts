@@ -16,18 +16,14 @@ const MAX_READS = 1 << 12;
 const READ_COST = 1 << 11;
 /** Reading this many at once is quicker than the single reads that any screening takes. */
 const WORTH_HOLDING = 1 << 15;
-/** A tensor up to this size is held once the screening has made more reads than a retest does. */
-const MAX_HELD = { elements: 1 << 19, afterReads: 16 };
-const PIECE_ELEMENTS = 1 << 18;
+/** The most that is read at once. A tensor that fits is held, once screening has made a few reads. */
+const PIECE_ELEMENTS = 1 << 19;
+const READS_BEFORE_HOLDING = 16;
 
 const valuesFor = ({ dtype }: Tensor) => (fitsF32(dtype) ? Float32Array : Float64Array);
 
+/** Fresh memory takes as long as reading into it. */
 const sparePieces: Values[] = [];
-
-function takePiece(tensor: Tensor): Values {
-  const [spare, Values] = [sparePieces.pop(), valuesFor(tensor)];
-  return spare instanceof Values ? spare : new Values(PIECE_ELEMENTS);
-}
 
 // Loops stand alone, since V8 is slow to optimise one in an async function.
 function sourcesOf(places: Float64Array, move: Move): Float64Array {
@@ -66,6 +62,7 @@ export class Reference {
   readonly count: number;
   /** All of a small tensor, or the start of one that cannot be read at random. */
   #held?: Values;
+  #piece?: Values;
   #reads = 0;
 
   private constructor(
@@ -100,7 +97,7 @@ export class Reference {
     const end = Math.min(to, this.count);
     const known = this.#known(from, end);
     if (known) return known;
-    if (this.count > MAX_HELD.elements || ++this.#reads <= MAX_HELD.afterReads)
+    if (this.count > PIECE_ELEMENTS || ++this.#reads <= READS_BEFORE_HOLDING)
       return readValues(this.tensor, from, end - from, scratch(Float64Array, end - from));
     return (await this.#hold(this.count)).subarray(from, end);
   }
@@ -119,9 +116,24 @@ export class Reference {
     return all.values;
   }
 
+  /** Nothing may be read afterwards. */
+  release(): void {
+    if (this.#piece) sparePieces.push(this.#piece);
+    this.#piece = this.#held = undefined;
+  }
+
+  /** It serves either to hold the tensor or to pass through one that is not held. */
+  #takePiece(): Values {
+    if (this.#piece) return this.#piece;
+    const [spare, Kind] = [sparePieces.pop(), valuesFor(this.tensor)];
+    return (this.#piece = spare instanceof Kind ? spare : new Kind(PIECE_ELEMENTS));
+  }
+
   async #hold(most: number): Promise<Values> {
-    const values = new (valuesFor(this.tensor))(Math.min(this.count, most));
-    return (this.#held = await readValues(this.tensor, 0, values.length, values));
+    const count = Math.min(this.count, most);
+    const values =
+      count <= PIECE_ELEMENTS ? this.#takePiece() : new (valuesFor(this.tensor))(count);
+    return (this.#held = await readValues(this.tensor, 0, count, values));
   }
 
   #known(from: number, to: number): Values | undefined {
@@ -140,12 +152,11 @@ export class Reference {
     if (known) {
       pick(sources, known, low, values);
     } else if (end - low <= READ_COST * Math.min(reads, sources.length)) {
-      const piece = takePiece(this.tensor);
+      const piece = this.#takePiece();
       for (let start = low; start < end; start += piece.length) {
         const count = Math.min(piece.length, end - start);
         pick(sources, await readValues(this.tensor, start, count, piece), start, values);
       }
-      sparePieces.push(piece);
     } else {
       // An odd step meets every lane.
       const step = Math.ceil(sources.length / reads) | 1;
