@@ -68,6 +68,10 @@ def save_faulty_layers(count):
 
 for count in (16, 256, 1024):
     save_faulty_layers(count)
+for side in ("got", "ref"):
+    masked = np.load(folder / f"{side}.npy")
+    masked[:, 6144:] -= 1e3
+    np.save(folder / f"{side}-masked.npy", masked)
 np.save(folder / "got-rows.npy", values * np.linspace(1, 2, 8192, dtype=np.float32)[:, None])
 np.save(folder / "got-transposed.npy", np.ascontiguousarray(values.T))
 np.save(folder / "got-noisy.npy", noisy)

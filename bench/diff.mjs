@@ -1,5 +1,5 @@
 // Times `kernelscope diff` beside NumPy, as whole processes, on pairs of 64M elements.
-// usage: [RUNS=5] node bench/diff.mjs [DIR] [NAME…]   DIR keeps the 13 GB of inputs between runs.
+// usage: [RUNS=5] node bench/diff.mjs [DIR] [NAME…]   DIR keeps the 14 GB of inputs between runs.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -46,6 +46,7 @@ const CONTENDERS = {
   'f32, --rtol and --atol': [variant('.npy', '--rtol', '1e-4', '--atol', '1e-5')],
   flat: [variant('-flat.npy')],
   '256 tensors': [variant('-layers.npz')],
+  'an added mask': [variant('-masked.npy')],
   f16: [variant('-f16.npy')],
   bf16: [variant('-bf16.npy')],
   'Fortran order': [variant('-fortran.npy')],
