@@ -3,7 +3,7 @@ import type { Numbers } from './numbers';
 import { STANDING, type Cause, type Detector, type Evidence } from './subject';
 
 /** Tensors of one shape take turns in a layer, and each may have a fault of its own. */
-const KEPT_PER_SHAPE = 4;
+const KEPT_PER_SHAPE = 8;
 
 /** The causes that explained a row: who found each, and what it said apart from its figures. */
 type Precedent = { detect: Detector; gist: string; standing: number }[];
