@@ -59,21 +59,26 @@ function plainRules(got, ref, width, { r, step }, limits, loudFrom) {
     maxAbs: hasNonFinite ? NaN : all.max,
     count: live.length,
     largest: live.reduce((most, { size }) => Math.max(most, size), 0),
-    weighted: live.reduce((sum, { size }) => sum + size * size, 0) / all.ref || 0,
+    sum: all.ref,
+    squares: live.reduce((sum, { size }) => sum + size * size, 0),
   };
 }
 
 /** With the rule on loud values. */
-function byTheBook(...pair) {
-  const all = plainRules(...pair, Infinity);
-  if (all.fails || pair.at(-1).rtol) return all;
-  for (let level = 0, { largest } = all; level < 3 && largest >= 64; level++) {
+function byTheBook(got, ref, width, type, limits) {
+  const all = plainRules(got, ref, width, type, limits, Infinity);
+  if (all.fails || limits.rtol) return all;
+  for (let level = 0, loud = all, { step } = type; level < 3 && loud.largest >= 64; level++) {
+    const { largest, squares, count } = loud;
     const from = Number((0.3 * largest).toPrecision(2));
-    const rest = plainRules(...pair, from);
-    const isNoise = largest < 9000 && rest.weighted <= 2 ** -23 * largest;
-    if (rest.fails && rest.count >= 4 && 32 * rest.weighted <= largest && !isNoise)
+    const isFilling = largest >= 5e8 || squares / count >= largest ** 2 / 16;
+    if (!isFilling) step = Math.max(step, 2 ** -23 * largest);
+    const rest = plainRules(got, ref, width, { ...type, step }, limits, from);
+    const isHidden = rest.count >= (isFilling ? 1 : 4) && 32 * rest.squares <= largest * rest.sum;
+    if (rest.fails && isHidden)
       return { ...all, fails: true, mismatches: rest.mismatches, first: rest.first };
-    largest = rest.largest <= 0.75 * from ? rest.largest : 0;
+    if (rest.largest > 0.75 * from) break;
+    loud = rest;
   }
   return all;
 }

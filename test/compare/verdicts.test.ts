@@ -134,9 +134,53 @@ describe('default limits', () => {
     const ref = values.map((value, at) => value * size(at));
     const got = ref.map((value, at) => value + 4e-3 * wobble[at] * size(at));
     expect(await verdict(got, ref, { shape: [8, 512], precision: 'bf16' })).toBe('pass');
-    const [spectrum, exact] = [scaled(wobble, 4e-6), scaled(values, 1e-13)];
-    expect(await verdict(spectrum.with(5, 2048), exact.with(5, 2048))).toBe('pass');
+    for (const floor of [1e-13, 1e-2]) {
+      const exact = scaled(values, floor).with(5, 2048);
+      const spectrum = exact.map((value, at) => value + 4e-6 * wobble[at]);
+      expect(await verdict(spectrum, exact)).toBe('pass');
+      if (floor < 1e-6) expect(await verdict(spectrum, exact, { atol: 1e-3 })).toBe('pass');
+    }
   });
+
+  test('two allowed tokens among banned ones, and small values among padding, count', async () => {
+    const logits = (yes, no) => new Float64Array(32_000).fill(-1e4).with(7, yes).with(900, no);
+    expect(await verdict(logits(-7, 40), logits(12.5, 3.25), { dtype: 'bf16' })).toBe('fail');
+    const padded = (values) => values.map((value, at) => (at % 4 ? -1000 : value));
+    const small = scaled(noise(512), 1e-4);
+    expect(await verdict(padded(scaled(small, 0)), padded(small))).toBe('fail');
+  });
+
+  describe.each([4, 64, 20_000])('of %i tokens with outlier channels of graded sizes', (tokens) => {
+    const SIZES = [16_000, -9000, 4500, 2000, 900, 400];
+    const ref = noise(tokens * 128).map((value, at) => value + (SIZES[at % 128] ?? 0));
+    const options = { shape: [tokens, 128], dtype: 'bf16', refDtype: 'f32' };
+
+    test('one whose other features are zeroed fails', async () => {
+      const got = ref.map((value, at) => (at >> 7 === tokens - 2 && at % 128 >= 6 ? 0 : value));
+      const row = await check(got, ref, options);
+      expect(row).toMatchObject({
+        verdict: 'fail',
+        reason: expect.stringContaining(`line [${tokens - 2}, :]`),
+      });
+      expect(await verdict(ref, ref, options)).toBe('pass');
+    });
+  });
+
+  test.each([32, 5000])(
+    'a quiet column of %i packed pairs counts, unless it is noise',
+    async (n) => {
+      const pairs = (first) => noise(2 * n).map((x, at) => (at % 2 ? 2e4 * Math.exp(x) : first(x)));
+      const options = { shape: [n, 2], dtype: 'bf16' };
+      const row = await check(
+        pairs(() => 0),
+        pairs((x) => 2 + x / 2),
+        options,
+      );
+      expect(row).toMatchObject({ verdict: 'fail', reason: expect.stringContaining('column 0') });
+      const [got, ref] = [pairs((x) => 1e-3 * x), pairs((x) => -1e-3 * x)];
+      expect(await verdict(got, ref, options)).toBe('pass');
+    },
+  );
 
   test('a sparse ReLU passes', async () => {
     const before = noise(256 * 256);

@@ -369,7 +369,7 @@ describe('precision', () => {
     const live = noise(1600);
     const options = { shape: [40, 40], dtype: 'bf16' };
     expect(await only(masked(live.map((value) => -value)), masked(live), options)).toMatch(
-      /^scaled: .* times −1.* the row pass/,
+      /^scaled: .* times −1.* the values within ±3,000 pass/,
     );
     const loud = noise(1024).map((value, at) => (at < 16 ? 1e6 * value : value));
     const zeroed = loud.map((value, at) => (at >> 4 === 5 ? 0 : value));

@@ -6,29 +6,41 @@ const MIN_LOUD = 64;
 const LOUD_SHARE = 0.3;
 /** The other values are hidden where the largest is this many times their size. */
 const MIN_CONTRAST = 32;
+/** Beside a few peaks, fewer values than this may well be one sum that cancels. */
 const MIN_QUIET_VALUES = 4;
-/** Beside a peak that is too small for a mask, such as a tone's, values this small are its noise. */
-const NOISE = { share: 2 ** -23, below: 9000 };
+/** Loud values that are this many, or this large, fill places and were not computed. */
+const FILLING = { share: 1 / 16, from: 5e8 };
 
-/** The magnitude from which values might be loud enough to hide the errors of the others. */
-export function loudFrom({ sum, max, largestError }: Totals, unit: number): number | undefined {
-  if (max.absRef < MIN_LOUD || largestError.error <= 0) return undefined;
-  const from = Number((LOUD_SHARE * max.absRef).toPrecision(2));
+/** Values that might be loud enough to hide the errors of the others. */
+export interface Loudness {
+  largest: number;
+  from: number;
+  /** The error that is left to the others. A peak, such as a tone's, spreads its rounding over all. */
+  step: number;
+}
+
+export function loudnessOf({ sum, max, largestError }: Totals, unit: number): Loudness | undefined {
+  const largest = max.absRef;
+  if (largest < MIN_LOUD || largestError.error <= 0) return undefined;
+  const from = Number((LOUD_SHARE * largest).toPrecision(2));
   // Loud values add up to no more than their squares over `from`, which spares most tensors a pass.
   const leastQuietSum = sum.absRef - sum.refSquares / (from * unit) / unit;
-  const isEven = leastQuietSum < Infinity && MIN_CONTRAST * leastQuietSum > max.absRef * sum.live;
-  return isEven ? undefined : from;
+  if (leastQuietSum < Infinity && MIN_CONTRAST * leastQuietSum > largest * sum.live)
+    return undefined;
+  const isFilling =
+    largest >= FILLING.from || sum.refSquares / (largest * unit) ** 2 >= FILLING.share * sum.live;
+  return { largest, from, step: isFilling ? 0 : 2 ** -23 * largest };
 }
 
 /**
  * Whether the values that are left without the loud ones need judging by themselves. Their size is
  * weighted by size: the lesser values of a loud channel have its errors, and keep it among the rest.
  */
-export function areHidden({ sum }: Totals, unit: number, largest: number): boolean {
+export function areHidden({ sum }: Totals, unit: number, { largest, step }: Loudness): boolean {
   const size = sum.absRef > 0 ? sum.refSquares / (sum.absRef * unit) / unit : 0;
-  const isNoise = largest < NOISE.below && size <= NOISE.share * largest;
-  return sum.live >= MIN_QUIET_VALUES && MIN_CONTRAST * size <= largest && !isNoise;
+  return sum.live >= (step > 0 ? MIN_QUIET_VALUES : 1) && MIN_CONTRAST * size <= largest;
 }
 
 /** Values that reach up to the loud ones are part of one spread, and no second mask. */
-export const standApart = ({ max }: Totals, from: number): boolean => max.absRef <= 0.75 * from;
+export const standApart = ({ max }: Totals, { from }: Loudness): boolean =>
+  max.absRef <= 0.75 * from;

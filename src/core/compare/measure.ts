@@ -1,7 +1,8 @@
 import { InputError } from '../errors';
 import { readValues } from '../tensor/read';
 import { describeType, elementCount } from '../tensor/tensor';
-import { areHidden, loudFrom, standApart } from './loud';
+import { grossPart, type GrossPart } from './gross';
+import { areHidden, loudnessOf, standApart } from './loud';
 import { Margins } from './margins';
 import type { Pair } from './pair';
 import { resolveRules, type Rules } from './rules';
@@ -37,6 +38,8 @@ export interface Measurement {
   isDistribution: boolean;
   /** The r that the element rule needs, where that is more than the rules' own. */
   neededRelative: number;
+  /** Looked for only where it could change the verdict or the smallest limit. */
+  gross?: GrossPart;
   /** The same without the loudest values, where those would hide the errors of the others. */
   quiet?: Measurement;
 }
@@ -117,9 +120,11 @@ async function measureJob(
   const tiles = tilesOf(job.whole, [job.pair.got, job.pair.ref]);
   const totals = emptyTotals();
   const margins = new Margins(job.whole, tiles[0]);
+  const grossShares = new Map<Block, number>();
   for await (const survey of workers.surveys(tiles)) {
     addTotals(totals, survey.totals);
     margins.add(survey);
+    grossShares.set(survey.tile, survey.totals.max.grossShare);
     options.onProgress?.(survey.tile.lines * survey.tile.columns);
   }
 
@@ -150,7 +155,9 @@ async function measureJob(
     if (job.rules.scoped) addMismatches(mismatches, found.mismatches);
     neededRelative = Math.max(neededRelative, found.neededRelative);
   }
-  return { job, shape, totals, margins, mismatches, isDistribution, neededRelative };
+  const measurement = { job, shape, totals, margins, mismatches, isDistribution, neededRelative };
+  if (!hasElementRule || !needsOutliers) return measurement;
+  return { ...measurement, gross: await grossPart(measurement, grossShares, options.signal) };
 }
 
 const passesInSum = ({ rules }: Job, { sum }: Totals): boolean =>
@@ -161,14 +168,15 @@ async function withoutLoud(
   options: CompareOptions,
   levels = MAX_LOUD_LEVELS,
 ): Promise<Measurement | undefined> {
-  const from = levels > 0 ? loudFrom(totals, job.unit) : undefined;
-  if (from === undefined) return undefined;
-  const rules = { ...job.rules, loudFrom: from, nmse: null };
+  const loudness = levels > 0 ? loudnessOf(totals, job.unit) : undefined;
+  if (!loudness) return undefined;
+  const step = Math.max(job.rules.step, loudness.step);
+  const rules = { ...job.rules, loudFrom: loudness.from, step, nmse: null };
   const rest = await measureJob({ ...job, rules, unit: 1 }, shape, options);
-  const quiet = standApart(rest.totals, from)
+  const quiet = standApart(rest.totals, loudness)
     ? await withoutLoud(rest, options, levels - 1)
     : undefined;
-  return areHidden(rest.totals, rest.job.unit, totals.max.absRef) ? { ...rest, quiet } : quiet;
+  return areHidden(rest.totals, rest.job.unit, loudness) ? { ...rest, quiet } : quiet;
 }
 
 /** A measurement, and then those of its ever quieter values. */

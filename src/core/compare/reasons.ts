@@ -1,6 +1,7 @@
-import { countOf, countText, figureText, indexText, limitText } from '../protocol/number-text';
+import { countOf, countText, figureText, indexText } from '../protocol/number-text';
+import { limitText, percentText } from '../protocol/number-text';
 import { levelsOf, type Measurement } from './measure';
-import { LINE_FACTOR } from './rules';
+import { GROSS_RELATIVE, LINE_FACTOR } from './rules';
 import { changedEncodings } from './same-bits';
 import { unravel } from './shapes';
 import { storedValues } from './stored-value';
@@ -9,8 +10,12 @@ import { ratio } from './totals';
 export const nmseOf = ({ totals: { sum } }: Measurement): number =>
   ratio(sum.errorSquares, sum.weightSquares);
 
-const sumsNeed = ({ totals, margins }: Measurement): number =>
-  Math.max(ratio(totals.sum.excess, totals.sum.weight), margins.worstLine.ratio / LINE_FACTOR);
+const sumsNeed = ({ totals, margins, gross }: Measurement): number =>
+  Math.max(
+    ratio(totals.sum.excess, totals.sum.weight),
+    margins.worstLine.ratio / LINE_FACTOR,
+    gross ? GROSS_RELATIVE : 0,
+  );
 
 /** The smallest r that passes the tensor and line rules. NaN where the sums overflowed. */
 export const relativeForSums = (measurement: Measurement): number =>
@@ -29,17 +34,28 @@ function over(error: number, limit: number): string {
   return `${figure}, over the limit of ${limitText(limit)}`;
 }
 
+function lineText({ job, shape }: Measurement, line: number): string {
+  const axis = shape.findLastIndex((size) => size !== 1);
+  const index = unravel(line * job.whole.columns, shape).map((at, i) => (i === axis ? ':' : at));
+  return `[${index.join(', ')}]`;
+}
+
 function sumsReason(measurement: Measurement): string | undefined {
-  const { job, totals, margins, shape } = measurement;
+  const { job, totals, margins } = measurement;
   const { relative } = job.rules;
   const overall = ratio(totals.sum.excess, totals.sum.weight);
   if (Number.isNaN(overall)) return 'The values differ, and are too large to be summed.';
   if (overall > relative) return `Relative L1 is ${over(overall, relative)}.`;
   const { line, ratio: error } = margins.worstLine;
   if (error <= LINE_FACTOR * relative) return undefined;
-  const axis = shape.findLastIndex((size) => size !== 1);
-  const index = unravel(line * job.whole.columns, shape).map((at, i) => (i === axis ? ':' : at));
-  return `Relative L1 of line [${index.join(', ')}] is ${over(error, LINE_FACTOR * relative)}.`;
+  return `Relative L1 of line ${lineText(measurement, line)} is ${over(error, LINE_FACTOR * relative)}.`;
+}
+
+function grossReason(measurement: Measurement): string | undefined {
+  if (!measurement.gross) return undefined;
+  const { kind, index, wrong, live } = measurement.gross;
+  const place = kind === 'line' ? lineText(measurement, index) : countText(index);
+  return `In ${kind} ${place}, ${percentText(wrong / live)} of the values are off by more than half, which louder ones hide from the sums.`;
 }
 
 async function mismatchReason(measurement: Measurement): Promise<string> {
@@ -77,6 +93,8 @@ async function ownReason(measurement: Measurement): Promise<string | undefined> 
   const reason = rules.scoped ? sumsReason(measurement) : undefined;
   if (reason) return reason;
   if (mismatches.count > 0) return mismatchReason(measurement);
+  const gross = rules.scoped ? grossReason(measurement) : undefined;
+  if (gross) return gross;
   const nmse = nmseOf(measurement);
   const differs = totals.largestError.error > 0;
   if (rules.nmse !== null && differs && !(nmse <= rules.nmse && rules.nmse > 0)) {
@@ -90,6 +108,9 @@ async function ownReason(measurement: Measurement): Promise<string | undefined> 
   return `The values agree, but their bits differ in ${where}.`;
 }
 
+export const loudText = ({ job: { rules } }: Measurement): string =>
+  `±${rules.loudFrom < 1e6 ? countText(rules.loudFrom) : rules.loudFrom.toExponential()}`;
+
 export interface Failure {
   reason: string;
   /** The row's own, or that of its quiet values if only they fail. */
@@ -101,9 +122,7 @@ export async function failureOf(all: Measurement): Promise<Failure | undefined> 
     const reason = await ownReason(measurement);
     if (reason === undefined) continue;
     if (measurement === all) return { reason, measurement };
-    const { loudFrom } = measurement.job.rules;
-    const size = loudFrom < 1e6 ? countText(loudFrom) : loudFrom.toExponential();
-    const lead = `Leaving out the loud values, of ±${size} and beyond,`;
+    const lead = `Leaving out the loud values, of ${loudText(measurement)} and beyond,`;
     return { reason: `${lead} ${reason[0].toLowerCase()}${reason.slice(1)}`, measurement };
   }
   return undefined;

@@ -7,6 +7,9 @@ import { coarserGrid, subnormalStep, type FloatGrid } from './float-grid';
 /** A line may be this many times further off than the tensor, and an element this many. */
 export const LINE_FACTOR = 4;
 export const ELEMENT_FACTOR = 10;
+/** An error of more than this share of its value is gross. From this r on, any element may have one. */
+export const GROSS_ERROR = 1 / 2;
+export const GROSS_RELATIVE = GROSS_ERROR / ELEMENT_FACTOR;
 /** Fewer values than this say too little about a line. */
 export const MIN_LINE_VALUES = 32;
 /** Values from here down mask a score. */

@@ -1,7 +1,7 @@
 import { ELEMENT_STATE } from '../protocol/detail';
 import { INERT, type Chunk } from './chunk';
 import { MARK } from './pair';
-import { ELEMENT_FACTOR } from './rules';
+import { ELEMENT_FACTOR, GROSS_ERROR } from './rules';
 import type { Block } from './tiles';
 import { emptyTotals, higherPeak, noMismatches, type Mismatches, type Totals } from './totals';
 
@@ -106,6 +106,7 @@ function surveyLine(chunk: Chunk, line: number, unit: number, survey: Survey): v
   const start = line * block.columns;
   const firstColumn = block.column - tile.column - start;
   let live = 0;
+  let gross = 0;
   let excessSum = 0;
   let weightSum = 0;
   let shortfall = 0;
@@ -119,6 +120,7 @@ function surveyLine(chunk: Chunk, line: number, unit: number, survey: Survey): v
     const excess = excesses[at];
     const error = Math.abs(deltas[at]);
     live++;
+    if (error > GROSS_ERROR * weight) gross++;
     excessSum += excess;
     weightSum += weight;
     sum.error += error;
@@ -143,6 +145,7 @@ function surveyLine(chunk: Chunk, line: number, unit: number, survey: Survey): v
     }
   }
   sum.live += live;
+  if (gross > max.grossShare * live) max.grossShare = gross / live;
   sum.excess += excessSum;
   sum.weight += weightSum;
   const row = block.line - tile.line + line;

@@ -34,7 +34,9 @@ export function vacuity(measurement: Measurement): string | undefined {
     return 'The reference has no finite, non-zero value, so a kernel that does nothing would pass.';
   }
   const unchecked = levelsOf(measurement).find(
-    (part) => part.totals.max.absRef > 0 && !zerosSurelyFail(measurement, part),
+    (part) =>
+      part.totals.max.absRef > (part === measurement ? 0 : part.job.rules.step) &&
+      !zerosSurelyFail(measurement, part),
   );
   if (!unchecked) return undefined;
   const zeros = unchecked === measurement ? 'zeros' : 'zeros, apart from its loud values,';

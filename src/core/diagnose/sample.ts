@@ -2,6 +2,7 @@ import type { Measurement } from '../compare';
 import { INERT, type Chunk } from '../compare/chunk';
 import { judgedChunks } from '../compare/judged';
 import { MARK } from '../compare/pair';
+import { GROSS_ERROR } from '../compare/rules';
 import { blocksOfRange } from '../compare/tiles';
 import { ELEMENT_STATE } from '../protocol/detail';
 import { readValues } from '../tensor/read';
@@ -58,9 +59,7 @@ export class Sample {
     if (job.pair.magnitude) sample.magnitude = await sample.valuesOf(job.pair.magnitude);
     const { nonFinite, unwritten, readsOutput, missingNan } = totals.sum;
     const hasOutliers = mismatches.count > nonFinite + unwritten + readsOutput + missingNan;
-    sample.wrong = hasOutliers
-      ? sample.#mismatches()
-      : sample.#aboveTheirShare(job.rules.relative, job.rules.step);
+    sample.wrong = hasOutliers ? sample.#mismatches() : sample.#aboveTheirShare(measurement);
     return sample;
   }
 
@@ -117,7 +116,8 @@ export class Sample {
   }
 
   /** Where only a sum fails, no element is over its limit, but some must be over their part of it. */
-  #aboveTheirShare(relative: number, step: number): Uint32Array<ArrayBuffer> {
+  #aboveTheirShare({ job, gross }: Measurement): Uint32Array<ArrayBuffer> {
+    const { relative, step } = job.rules;
     const { got, ref, isLive } = this;
     const weights = this.magnitude ?? ref;
     const { lineLength } = this.windows;
@@ -132,7 +132,11 @@ export class Sample {
     });
     return this.where((at) => {
       const scale = (Math.abs(weights[at]) + means[Math.floor(at / lineLength)]) / 2;
-      return isLive[at] > 0 && Math.abs(got[at] - ref[at]) - step > relative * scale;
+      const allowed = Math.min(
+        relative * scale,
+        gross ? GROSS_ERROR * Math.abs(weights[at]) : Infinity,
+      );
+      return isLive[at] > 0 && Math.abs(got[at] - ref[at]) - step > allowed;
     });
   }
 }

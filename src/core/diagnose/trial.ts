@@ -1,6 +1,6 @@
 import { measure, type Measurement } from '../compare/measure';
 import { MARK } from '../compare/pair';
-import { failureOf } from '../compare/reasons';
+import { failureOf, loudText } from '../compare/reasons';
 import { resolveRules, type Rules } from '../compare/rules';
 import { fitsF32 } from '../compare/simd';
 import { ratio } from '../compare/totals';
@@ -106,6 +106,10 @@ export async function uncorrected(numbers: Numbers, sample: Sample): Promise<Out
 
 /** What a passing outcome shows to pass: `the row`, or as much of it as took part. */
 export function scopeText({ measurement }: Numbers, sample: Sample, { tried }: Outcome): string {
+  if (measurement.job.rules.loudFrom < Infinity) {
+    const quiet = `the values within ${loudText(measurement)}`;
+    return tried === measurement.totals.sum.count ? quiet : `${quiet} that were tried`;
+  }
   if (tried === measurement.totals.sum.count) return 'the row';
   const values = countOf(tried, 'value');
   return sample.windows.isWhole ? `the other ${values}` : `the ${values} that were tried`;

@@ -124,6 +124,7 @@ export class SimdPass {
       negativeRef: wasm.maxNegativeRef.value,
       ulp: wasm.maxUlp.value,
       neededAtol: wasm.neededAtol.value,
+      grossShare: wasm.grossShare.value,
     };
     part.largestError = { error: wasm.largestError.value, at: wasm.largestErrorAt.value };
     if (part.sum.nonFinite > 0) part.firstNonFinite = wasm.firstNonFinite.value;

@@ -37,6 +37,7 @@ type Extreme =
   | 'maxNegativeRef'
   | 'maxUlp'
   | 'neededAtol'
+  | 'grossShare'
   | 'neededSlope'
   | 'largestError'
   | 'largestErrorAt'

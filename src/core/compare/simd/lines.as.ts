@@ -15,6 +15,11 @@ function highest(lanes: v128): u32 {
   return i32x4.extract_lane(i32x4.max_u(half, i32x4.shuffle(half, half, 1, 0, 3, 2)), 0);
 }
 
+function sumOfLanes(counts: v128): i32 {
+  const half = i32x4.add(counts, i32x4.shuffle(counts, counts, 2, 3, 0, 1));
+  return i32x4.extract_lane(half, 0) + i32x4.extract_lane(half, 1);
+}
+
 function addLanes(sums: v128, lanes: v128): v128 {
   const half = f32x4.add(lanes, i32x4.shuffle(lanes, lanes, 2, 3, 0, 1));
   return f64x2.add(sums, f64x2.promote_low_f32x4(half));
@@ -36,6 +41,8 @@ export let lowestRefBits: u32 = 0;
 /** The ULP distance in f32, unless it is 2^23 or more, as it is wherever signs differ. */
 export let maxBitGap: u32 = 0;
 export let shortfall: f32 = 0;
+/** How many errors are more than half of their value. */
+export let grossErrors: i32 = 0;
 
 export function findExtremes(got: usize, ref: usize, bytes: usize, step: f32, slope: f32): void {
   const magnitude = magnitudeBits;
@@ -45,6 +52,7 @@ export function findExtremes(got: usize, ref: usize, bytes: usize, step: f32, sl
   let lowest = error;
   let gap = error;
   let short = error;
+  let gross = error;
   let smallest = magnitude;
   for (let at: usize = 0; at < bytes; at += 16) {
     const actual = v128.load(got + at);
@@ -57,7 +65,9 @@ export function findExtremes(got: usize, ref: usize, bytes: usize, step: f32, sl
     lowest = i32x4.max_u(lowest, wanted);
     gap = i32x4.max_u(gap, i32x4.abs(i32x4.sub(actual, wanted)));
     short = i32x4.max_s(short, f32x4.sub(off, f32x4.mul(slopes, size)));
+    gross = i32x4.sub(gross, f32x4.gt(f32x4.add(off, off), size));
   }
+  grossErrors = sumOfLanes(gross);
   maxErrorBits = highest(error);
   maxRefBits = highest(largest);
   minRefBits = ~highest(v128.not(smallest));
@@ -286,8 +296,7 @@ export function countFlags(flags: usize, bytes: usize): i32 {
     counts = i32x4.sub(counts, i32x4.gt_s(lanes, zero));
   }
   highestFlag = highest(most);
-  const half = i32x4.add(counts, i32x4.shuffle(counts, counts, 2, 3, 0, 1));
-  return i32x4.extract_lane(half, 0) + i32x4.extract_lane(half, 1);
+  return sumOfLanes(counts);
 }
 
 /** The offset of the first flag from `least` to `most`. There must be one. */

@@ -50,6 +50,7 @@ export let maxAbsRef: f64 = 0;
 export let maxNegativeRef: f64 = 0;
 export let maxUlp: f64 = 0;
 export let neededAtol: f64 = 0;
+export let grossShare: f64 = 0;
 export let neededSlope: f64 = 0;
 export let largestError: f64 = 0;
 export let largestErrorAt: f64 = 0;
@@ -63,7 +64,7 @@ export let worstMismatchAt: f64 = 0;
 export function reset(): void {
   count = live = demanded = nonFiniteGot = nonFiniteRef = nonFinite = 0;
   error = excess = absRef = errorSquares = refSquares = deltaByRef = 0;
-  maxAbsRef = maxNegativeRef = maxUlp = neededAtol = neededSlope = 0;
+  maxAbsRef = maxNegativeRef = maxUlp = neededAtol = grossShare = neededSlope = 0;
   largestError = largestErrorAt = firstNonFinite = 0;
   mismatches = firstMismatch = lastMismatch = worstMismatch = worstMismatchAt = 0;
 }
@@ -149,6 +150,7 @@ function surveyLine(
   errorSquares += line.errorSquareSum;
   refSquares += line.refSquareSum;
   deltaByRef += line.productSum;
+  if (line.grossErrors > 0) grossShare = max(grossShare, f64(line.grossErrors) / lineLive);
   maxAbsRef = max(maxAbsRef, f64(reinterpret<f32>(line.maxRefBits)));
   maxNegativeRef = max(maxNegativeRef, -f64(reinterpret<f32>(line.lowestRefBits)));
   maxUlp = max(maxUlp, f64(steps) * ulpUnit);
