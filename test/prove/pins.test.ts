@@ -128,3 +128,38 @@ test('the command pins a case with its defines, and writes nothing that a mode r
   expect(refused.stdout).toContain('workgroupSize: [64, 1, 1] → [128, 1, 1]');
   expect(readFileSync(pinned, 'utf8')).toBe(text);
 });
+
+const BOUND = '@group(0) @binding(0) var<storage, read_write> y: array<Q>;';
+const MAIN = '@compute @workgroup_size(1) fn main() { y[0].b = 1; }';
+const PLAIN = `struct Q { a: f32, b: f32 } ${BOUND} ${MAIN}`;
+
+test.each([
+  ['@align', PLAIN.replace('b: f32', '@align(G) b: f32')],
+  ['@size', PLAIN.replace('a: f32', '@size(2 * G) a: f32')],
+  ['another constant', `const H = G; ${PLAIN.replace('a: f32', '@size(H) a: f32')}`],
+  ['a constructor', PLAIN.replace('a: f32', '@size(array<i32, G>()[0] + 4) a: f32')],
+  ['@binding', PLAIN.replace('binding(0)', 'binding(G)')],
+  ['@group', PLAIN.replace('group(0)', 'group(G)')],
+  ['@id', `@id(G) override V: f32 = 1; ${PLAIN.replace('= 1', '= V')}`],
+  ['@workgroup_size', PLAIN.replace('size(1)', 'size(G)')],
+  ['an array size', PLAIN.replace('a: f32', 'a: array<f32, G>')],
+  ['an alias', `alias A = array<f32, G>; ${PLAIN.replace('a: f32', 'a: A')}`],
+  ['a template of a call', PLAIN.replace('= 1', '= array<f32, G>()[0]')],
+  ['a case selector', PLAIN.replace('y[0]', 'switch 4 { case G: { return; } default: {} } y[0]')],
+  ['an assertion inside', PLAIN.replace('y[0]', 'const_assert G < 8; y[0]')],
+  ['an assertion outside', `const V = 5; const_assert G < V; ${PLAIN.replace('= 1', '= V')}`],
+])('a constant is reached through %s', async (_, text) => {
+  const pinned = (await check(`const G = 4; ${text}`)).text;
+  const { entries } = (await check(`const G = 16; ${text}`, pinned)).report;
+  expect(entries[0].changes).toContain('code: it reaches other code');
+});
+
+test.each([
+  ['diagnostic(off, subgroup_uniformity);', 'changed'],
+  ['requires packed_4x8_integer_dot_product;', 'changed'],
+  ['enable chromium_disable_uniformity_analysis;', 'changed'],
+  ['const OTHER = 1; const_assert OTHER > 0;', 'same'],
+])('%s leaves a pin %s', async (line, status) => {
+  const { report } = await check(`${line} ${PLAIN}`, (await check(PLAIN)).text);
+  expect(statuses(report)).toBe(status);
+});

@@ -46,7 +46,7 @@ export interface Reflection {
 }
 
 /** An extension that is not here is left to the device, which names a misspelt one. */
-const FEATURES = new Map([
+export const FEATURES = new Map([
   ['f16', 'shader-f16'],
   ...[
     'subgroups',
