@@ -166,6 +166,58 @@ describe('the tuner', () => {
     expect(candidates.map(({ status }) => status)).toEqual(['failed', 'timed']);
   });
 
+  const MATCH = { ref: { formula: '2 * x' } };
+  const FINITE = { holds: 'abs(y) < 1e9' };
+  const byParam = (expectations, more) => ({
+    version: 1,
+    params: { P: 2 },
+    tensors: { x: { values: [1, 2, 0] }, y: { shape: [3] } },
+    stages: [
+      { name: 's', shader: 'k.wgsl', workgroups: [1], defines: { F: 'P' }, expect: expectations },
+    ],
+    ...more,
+  });
+  const SCALE = kernel('y[i] = F * x[i];');
+
+  test.each([
+    ['ignores other elements', { y: { ...MATCH, ignore: [['0:(P == 2 ? 0 : 2)']] } }],
+    ['checks another region', { y: { ...MATCH, slice: ['(P == 2 ? 0 : 2):'] } }],
+    ['is left out', { y: { ...MATCH, when: 'P == 2' }, finite: FINITE }],
+    ['tests another condition', { y: { holds: 'y == P * x' } }],
+  ])('rejects a candidate whose row %s', async (change, expectations) => {
+    const { candidates } = await tune(byParam(expectations), SCALE, { over: { P: [3, 2] } });
+    expect(candidates).toMatchObject([
+      { status: 'failed', reason: `It changes the problem: the row s/y ${change}.` },
+      { status: 'timed' },
+    ]);
+  });
+
+  test('a condition that the param does not reach rejects nothing', async () => {
+    const { candidates } = await tune(byParam({ finite: FINITE }), SCALE, { over: { P: [3] } });
+    expect(candidates[0].status).toBe('timed');
+  });
+
+  test.each([
+    ['a refusal', { refusals: { small: { params: { Q: 1 }, says: 'too small' } } }, {}, 'P == 4'],
+    ['its own params', {}, { Q: 9 }, 'P != 4'],
+  ])('offers no winner with which the case fails %s', async (_, more, params, exception) => {
+    const spec = byParam(
+      { y: MATCH },
+      {
+        params: { P: 3, Q: more.refusals ? 9 : 1 },
+        require: [{ that: `Q > 1 || ${exception}`, else: 'too small' }],
+        ...more,
+      },
+    );
+    const { candidates, winner, rewrite, verdict } = await tune(
+      spec,
+      kernel('y[i] = select(3.0, 2.0, F == 4) * x[i];'),
+      { over: { P: [4] }, variant: { params } },
+    );
+    expect(candidates[0].reason).toMatch(/^Written into the case, it fails/);
+    expect([winner, rewrite, verdict === 'pass']).toEqual([undefined, undefined, false]);
+  });
+
   test('refuses a name that nothing reads, and a case that cannot fail', async () => {
     const misspelt = await tune(doubling({ stage: { defines: { F: 2 } } }), FACTOR, {
       over: { TERN: [0] },

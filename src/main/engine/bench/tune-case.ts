@@ -1,3 +1,4 @@
+import { changeOfProblem } from '../../../core/bench/same-problem';
 import {
   changeAt,
   resolveAxes,
@@ -15,11 +16,13 @@ import { findingsOf, InputError } from '../../../core/errors';
 import type { Candidate, TuneRequest, TuneResult } from '../../../core/protocol/bench';
 import { isImprovement, settingsText } from '../../../core/protocol/bench-text';
 import { errorResult, type Result } from '../../../core/protocol/result';
+import type { RunRequest } from '../../../core/protocol/run';
 import type { EngineContext } from '../context';
 import { Runners } from '../gpu/runners';
 import { launchesOf, Session } from '../run/session';
+import { decide } from '../run/verdict';
 import { timeSequences } from './timing';
-import { Trials } from './trials';
+import { Trials, type Trial } from './trials';
 
 const DEFAULT_MAX_CANDIDATES = 64;
 const FINALISTS = 4;
@@ -40,6 +43,14 @@ function reasonOf({ firstFailure, findings }: Result): string | undefined {
   return `${firstFailure.tensor}: ${firstFailure.reason ?? firstFailure.verdict}`;
 }
 
+function rejected(settings: Point, result: Result, preface = ''): Tried {
+  const status = result.verdict === 'error' ? 'invalid' : 'failed';
+  const reason = preface + (reasonOf(result) ?? '');
+  return { candidate: { settings, status, reason }, result, launches: [] };
+}
+
+type Rewrite = NonNullable<TuneResult['rewrite']>;
+
 class Tuner {
   readonly tried: Tried[] = [];
 
@@ -59,7 +70,9 @@ class Tuner {
     let result: Result;
     try {
       const evaluation = trials.session.evaluation();
-      const trial = await trials.trial(evaluation, point && changeAt(axes, point));
+      const trial =
+        (point && (await this.#otherProblem(point))) ??
+        (await trials.trial(evaluation, point && changeAt(axes, point)));
       result = trial.result;
       if (trial.stages) {
         const launches = this.#objective(trial.stages);
@@ -77,12 +90,70 @@ class Tuner {
       trials.session.deadline.signal.throwIfAborted();
       result = errorResult(findingsOf(error));
     }
-    const status = result.verdict === 'error' ? 'invalid' : 'failed';
-    return { candidate: { settings, status, reason: reasonOf(result) }, result, launches: [] };
+    return rejected(settings, result);
+  }
+
+  /** Rivals and refusals judge a case's own kernels alone, so the best must also pass as written back. */
+  async choose(current: Tried): Promise<Pick<TuneResult, 'winner' | 'rewrite'> & { best?: Tried }> {
+    for (;;) {
+      const { best, winner } = (await this.#final(current)) ?? {};
+      if (!best || !winner) return {};
+      if (!isImprovement({ winner })) return { best, winner };
+      const rewrite = await this.#rewrite(winner.settings);
+      const failure =
+        'after' in rewrite ? await this.#failureOf(rewrite.after, winner.settings) : undefined;
+      if (!failure) return { best, winner, rewrite };
+      Object.assign(best, rejected(winner.settings, failure, 'Written into the case, it fails. '));
+    }
+  }
+
+  async #otherProblem(point: Point): Promise<Trial | undefined> {
+    const { session } = this.trials;
+    const original = await session.original();
+    const change = { value: changeAt(this.axes, point), place: (await session.loaded()).root };
+    const message = changeOfProblem(original, await session.build([change], original));
+    if (message === undefined) return undefined;
+    const result = errorResult([{ kind: 'vacuous', message, file: this.request.case }]);
+    return { result: { ...result, verdict: 'fail' } };
+  }
+
+  /** The request on a new text of the case, which has the last word on the tuned params. */
+  #edited(text: string, point: Point): RunRequest {
+    const { request } = this.trials.session;
+    const kept = Object.entries(request.variant?.params ?? {}).filter(([name]) => !(name in point));
+    return {
+      ...request,
+      variant: { ...request.variant, params: Object.fromEntries(kept) },
+      texts: { ...request.texts, [request.case]: text },
+    };
+  }
+
+  async #run(request: RunRequest): Promise<Result> {
+    const { context, deadline } = this.trials.session;
+    const session = new Session(context, request, deadline.signal);
+    try {
+      return (await decide(session, await session.blueprint(), session.evaluation())).result;
+    } catch (error) {
+      deadline.signal.throwIfAborted();
+      return errorResult(findingsOf(error));
+    }
+  }
+
+  /** The next run may come without the request's params, unless the case cannot do without them. */
+  async #failureOf(text: string, point: Point): Promise<Result | undefined> {
+    const edited = this.#edited(text, point);
+    const asked = await this.#run(edited);
+    if (asked.verdict !== 'pass') return asked;
+    if (Object.keys(edited.variant?.params ?? {}).length === 0) return undefined;
+    const variant = { ...edited.variant, params: {} };
+    const plain = await this.#run({ ...edited, variant });
+    if (plain.verdict === 'pass') return undefined;
+    const before = await this.#run({ ...this.trials.session.request, variant });
+    return before.verdict === 'error' && plain.verdict === 'error' ? undefined : plain;
   }
 
   /** The least of many noisy times is too low, so the best few are timed afresh. */
-  async final(
+  async #final(
     current: Tried,
   ): Promise<{ best: Tried; winner: NonNullable<TuneResult['winner']> } | undefined> {
     const finalists = this.tried
@@ -108,25 +179,19 @@ class Tuner {
   }
 
   /** The new text is read back, and must launch exactly what was checked and timed. */
-  async rewrite(point: Point): Promise<TuneResult['rewrite']> {
+  async #rewrite(point: Point): Promise<Rewrite> {
     const { session } = this.trials;
     const { context, request, deadline } = session;
     const file = request.case;
     const before = session.host.readText(file) ?? '';
     const after = caseTextAt(before, this.axes, point);
-    const kept = Object.entries(request.variant?.params ?? {}).filter(([name]) => !(name in point));
-    const edited: TuneRequest = {
-      ...request,
-      variant: { ...request.variant, params: Object.fromEntries(kept) },
-      texts: { ...request.texts, [file]: after },
-    };
     const keysOf = (blueprint: Blueprint): string =>
       launchesOf(blueprint)
         .map(({ key }) => key)
         .join();
     const { root } = await session.loaded();
     const meant = keysOf(await session.build([{ value: changeAt(this.axes, point), place: root }]));
-    const found = await new Session(context, edited, deadline.signal)
+    const found = await new Session(context, this.#edited(after, point), deadline.signal)
       .original()
       .then(keysOf, () => '');
     if (found === meant) return { file, before, after };
@@ -179,7 +244,7 @@ async function tune(trials: Trials, request: TuneRequest): Promise<TuneResult> {
       return costOf(tuner.tried[done]);
     });
   }
-  const { best, winner } = (await tuner.final(current)) ?? {};
+  const { best, winner, rewrite } = await tuner.choose(current);
   const closest = tuner.tried.find(({ result }) => result.verdict === 'fail') ?? tuner.tried.at(0);
   return {
     ...(best ?? closest ?? current).result,
@@ -189,7 +254,7 @@ async function tune(trials: Trials, request: TuneRequest): Promise<TuneResult> {
     candidates: tuner.tried.map(({ candidate }) => candidate),
     current: current.candidate,
     winner,
-    rewrite: winner && isImprovement({ winner }) ? await tuner.rewrite(winner.settings) : undefined,
+    rewrite,
   };
 }
 
