@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
@@ -135,20 +135,25 @@ test('doctor lists both software adapters with their limits', () => {
   ]);
 });
 
-test('--watch reruns after a save, a save by rename, and an error', async () => {
-  const path = writeCase(doubling(), DOUBLE);
-  const kernel = join(dirname(path), 'k.wgsl');
+/** Gives a function that waits for a line of output. */
+function watching(path) {
   const child = spawn(process.execPath, [entryPath('cli'), 'run', path, '--watch']);
   onTestFinished(() => child.kill());
   const output = new PassThrough();
   for (const stream of [child.stdout, child.stderr]) stream.pipe(output);
   const lines = createInterface(output)[Symbol.asyncIterator]();
-  async function until(pattern) {
+  return async (pattern) => {
     for (;;) {
       const { value, done } = await lines.next();
       if (done || pattern.test(value)) return value;
     }
-  }
+  };
+}
+
+test('--watch reruns after a save, a save by rename, and an error', async () => {
+  const path = writeCase(doubling(), DOUBLE);
+  const kernel = join(dirname(path), 'k.wgsl');
+  const until = watching(path);
   expect(await until(/PASS/)).toBeDefined();
   writeFileSync(kernel, TRIPLE['k.wgsl']);
   expect(await until(/FAIL/)).toBeDefined();
@@ -157,4 +162,38 @@ test('--watch reruns after a save, a save by rename, and an error', async () => 
   expect(await until(/k\.wgsl:8:10/)).toBeDefined();
   writeFileSync(kernel, DOUBLE['k.wgsl']);
   expect(await until(/PASS/)).toBeDefined();
+});
+
+test('--watch follows an include whose folder is made anew', async () => {
+  const path = writeCase(doubling(), {
+    'k.wgsl': `#include "made/factor.wgsl"\n${elementwise('y[i] = F * x[i];')}`,
+  });
+  const folder = join(dirname(path), 'made');
+  function generate(factor) {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, 'factor.wgsl'), `const F = ${factor};`);
+  }
+  const until = watching(path);
+  await until(/Watching/);
+  generate(2);
+  expect(await until(/PASS/)).toBeDefined();
+  for (const remove of [
+    () => renameSync(folder, `${folder}.old`),
+    () => rmSync(folder, { recursive: true }),
+  ]) {
+    remove();
+    generate(2);
+    expect(await until(/PASS/)).toBeDefined();
+    generate(3);
+    expect(await until(/FAIL/)).toBeDefined();
+  }
+});
+
+test('a folder gives the cases of linked folders, each once', () => {
+  const [passing, failing] = [DOUBLE, TRIPLE].map((files) => dirname(writeCase(doubling(), files)));
+  symlinkSync(failing, join(passing, 'linked'), 'junction');
+  symlinkSync(failing, join(passing, 'twice'), 'junction');
+  symlinkSync(passing, join(failing, 'back'), 'junction');
+  const { status, json } = kernelscope(['run', passing, '--json']);
+  expect([status, json.cases.length]).toEqual([1, 2]);
 });

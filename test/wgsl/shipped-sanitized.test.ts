@@ -8,7 +8,7 @@ import { readBytes } from '../../src/core/tensor/read';
 import { Sanitizer } from '../../src/core/wgsl/sanitize';
 import { Relauncher } from '../../src/main/engine/rewritten/relauncher';
 import { launchesOf, Session } from '../../src/main/engine/run/session';
-import { caseFilesIn } from '../../src/main/engine/run/shipped';
+import { caseFilesIn } from '../../src/main/engine/case-files';
 import { Runners } from '../../src/main/engine/gpu/runners';
 import { ADAPTERS, context, runPath, shipped } from '../run/cases';
 

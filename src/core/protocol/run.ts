@@ -97,6 +97,8 @@ export interface CaseOutline {
   tensors: { name: string; dtype: string; shape: readonly number[]; file?: string }[];
   /** The case, its layouts, kernels, includes and modules. */
   textFiles: string[];
+  /** Where an include or a module was sought in vain. A file there would change the run. */
+  missingFiles: string[];
   dataFiles: string[];
 }
 

@@ -1,7 +1,7 @@
-import { watch } from 'chokidar';
 import type { EngineContext } from '../engine/context';
 import type { CaseResult } from './cases-outcome';
 import type { Outcome } from './command';
+import { PathWatcher } from './path-watcher';
 import { print } from './program';
 import { wantsReport, type ReportFlags } from './report-flags';
 
@@ -18,7 +18,9 @@ interface Watched {
 
 const filesOf = (cases: readonly CaseResult[]): string[] =>
   cases.flatMap(({ outline }) =>
-    outline ? [outline.path, ...outline.textFiles, ...outline.dataFiles] : [],
+    outline
+      ? [outline.path, ...outline.textFiles, ...outline.missingFiles, ...outline.dataFiles]
+      : [],
   );
 
 /** Prints a report now and after each change, until the user interrupts. */
@@ -27,12 +29,10 @@ export async function watchCases(
   { run, outcome, flags }: Watched,
 ): Promise<Outcome> {
   const { json = false } = flags;
-  const watcher = watch([], { ignoreInitial: true });
-  const watched = new Set<string>();
   let changes = 0;
   let wake = (): void => undefined;
   let settling: NodeJS.Timeout | undefined;
-  watcher.on('all', () => {
+  const watcher = new PathWatcher(() => {
     changes++;
     context.lanes.supersede('run');
     clearTimeout(settling);
@@ -43,9 +43,7 @@ export async function watchCases(
     const seen = changes;
     const startedAt = performance.now();
     const cases = await run();
-    const fresh = filesOf(cases).filter((path) => !watched.has(path));
-    for (const path of fresh) watched.add(path);
-    watcher.add(fresh);
+    watcher.add(filesOf(cases));
     if (changes !== seen) continue;
     const latest = outcome(cases);
     const state = JSON.stringify([seen, latest.json]);
@@ -54,7 +52,7 @@ export async function watchCases(
       if (wantsReport(flags)) await (await import('./reports')).writeReports(flags, latest);
       await print(latest, json);
       console.error(
-        `Ran in ${Math.round(performance.now() - startedAt)} ms. Watching ${watched.size} files; Ctrl+C ends it.`,
+        `Ran in ${Math.round(performance.now() - startedAt)} ms. Watching ${watcher.count} files; Ctrl+C ends it.`,
       );
       process.exitCode = latest.exitCode;
     }

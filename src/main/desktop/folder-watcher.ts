@@ -1,5 +1,5 @@
 import { watch, type FSWatcher } from 'node:fs';
-import { opendir } from 'node:fs/promises';
+import { opendir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 
 /** On Linux, Node's recursive watch sets up a watch for every file, and blocks until it has. */
@@ -36,21 +36,23 @@ export class FolderWatcher {
   async #renew(): Promise<void> {
     const old = [...this.#watchers];
     // The folder is gone again or out of watches. Polling still sees files come and go.
-    await this.#add(this.path, !WATCHES_TREES).catch(console.error);
+    await this.#add(this.path, new Set()).catch(console.error);
     const replaced = new Set(old);
     this.#watchers = this.#watchers.filter((watcher) => !replaced.has(watcher));
     for (const watcher of old) watcher.close();
   }
 
-  async #add(path: string, descends: boolean): Promise<void> {
-    if (this.#isClosed) return;
+  async #add(path: string, visited: Set<string>): Promise<void> {
+    const [real, stats] = await Promise.all([realpath(path), stat(path)]);
+    if (this.#isClosed || visited.has(real)) return;
+    visited.add(real);
     const watcher = watch(path, { recursive: WATCHES_TREES }, this.#report);
     this.#watchers.push(watcher.on('error', this.#report));
-    if (!descends) return;
+    if (WATCHES_TREES || !stats.isDirectory()) return;
     for await (const entry of await opendir(path)) {
-      // A folder hears nothing of writes to a file that it only links to.
+      // A folder hears nothing of writes to what it only links to.
       if (entry.isDirectory() || entry.isSymbolicLink())
-        await this.#add(join(path, entry.name), entry.isDirectory()).catch(console.error);
+        await this.#add(join(path, entry.name), visited).catch(console.error);
     }
   }
 }

@@ -17,6 +17,11 @@ export class TextSnapshot {
     return [...this.#texts].flatMap(([path, text]) => (text === undefined ? [] : [path]));
   }
 
+  /** Every path that was asked for and not found. */
+  get missing(): string[] {
+    return [...this.#texts].flatMap(([path, text]) => (text === undefined ? [path] : []));
+  }
+
   readonly readText = (path: string): string | undefined => {
     if (!this.#texts.has(path))
       this.#texts.set(

@@ -10,7 +10,7 @@ import type { Deadline } from '../gpu/runner';
 import { entryPath } from '../installation';
 import type { TextSnapshot } from '../text-snapshot';
 import { timerMs } from '../timer';
-import type { PlainTensor, WorkerReply, WorkerRequest } from './messages';
+import type { ModuleTexts, PlainTensor, WorkerReply, WorkerRequest } from './messages';
 
 const WORKER_HEAP_MB = 4096;
 
@@ -18,18 +18,19 @@ const WORKER_HEAP_MB = 4096;
 export class Modules implements Service {
   #worker?: Worker;
   #queue: Promise<unknown> = Promise.resolve();
-  readonly #texts = new Map<string, Record<string, string>>();
+  readonly #texts = new Map<string, ModuleTexts>();
+  /** What a module's functions have imported as they ran, which loading it does not show. */
+  readonly #lateImports = new Map<string, Set<string>>();
 
   /** Gives a key of the module's text and of all that it imports. */
   async load(file: string, snapshot: TextSnapshot, deadline: Deadline): Promise<string> {
     let texts = this.#texts.get(file);
     if (!texts || Object.entries(texts).some(([path, text]) => snapshot.readText(path) !== text)) {
-      ({ texts } = await this.#ask({ file, unsaved: snapshot.unsaved }, deadline));
+      ({ texts } = await this.#ask({ file }, snapshot, deadline));
       this.#texts.set(file, texts);
-      // Read here too, so that the run lists them among its files.
-      for (const path of Object.keys(texts)) snapshot.readText(path);
     }
-    return contentKey(texts);
+    const paths = new Set([...Object.keys(texts), ...(this.#lateImports.get(file) ?? [])]);
+    return contentKey([...paths].sort().map((path) => [path, snapshot.readText(path)]));
   }
 
   async call(
@@ -45,13 +46,8 @@ export class Modules implements Service {
         shape: tensor.shape,
         bytes: new Uint8Array(await readBytes(tensor)),
       };
-    const unsaved = Object.fromEntries(
-      snapshot.paths.map((path) => [path, snapshot.readText(path) ?? '']),
-    );
-    const { result } = await this.#ask(
-      { file, unsaved, call: { ...call, inputs: plain } },
-      deadline,
-    );
+    const request = { file, call: { ...call, inputs: plain } };
+    const { result } = await this.#ask(request, snapshot, deadline);
     if (!result) throw new InputError({ file, problem: `${call.exported} gave no result` });
     return memoryTensor(call.exported, result.dtype, result.shape, result.bytes);
   }
@@ -76,23 +72,27 @@ export class Modules implements Service {
     return worker;
   }
 
-  #ask(
-    request: WorkerRequest,
+  async #ask(
+    { file, call }: Omit<WorkerRequest, 'unsaved'>,
+    snapshot: TextSnapshot,
     deadline: Deadline,
-  ): Promise<Extract<WorkerReply, { texts: unknown }>> {
-    const reply = this.#queue.then(() => this.#exchange(request, deadline));
+  ): Promise<{ texts: ModuleTexts; result?: PlainTensor }> {
+    const read = snapshot.paths.map((path) => [path, snapshot.readText(path) ?? ''] as const);
+    const unsaved = { ...snapshot.unsaved, ...Object.fromEntries(read) };
+    const reply = this.#queue.then(() => this.#exchange({ file, call, unsaved }, deadline));
     this.#queue = reply.then(
       () => undefined,
       () => undefined,
     );
-    return reply.then((answer) => {
-      if ('texts' in answer) return answer;
-      throw new InputError({
-        ...answer.location,
-        place: request.call?.exported,
-        problem: answer.problem,
-      });
-    });
+    const answer = await reply;
+    for (const path of Object.keys(answer.texts)) {
+      // Read here too, so that the run lists them among its files, even if it ends in an error.
+      snapshot.readText(path);
+      if (call && !(path in (this.#texts.get(file) ?? {})))
+        this.#lateImports.set(file, (this.#lateImports.get(file) ?? new Set<string>()).add(path));
+    }
+    if (!('problem' in answer)) return answer;
+    throw new InputError({ ...answer.location, place: call?.exported, problem: answer.problem });
   }
 
   async #exchange(

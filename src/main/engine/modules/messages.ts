@@ -15,6 +15,9 @@ export interface WorkerRequest {
   call?: Omit<ModuleCall, 'inputs' | 'file'> & { inputs: Record<string, PlainTensor> };
 }
 
-export type WorkerReply =
-  /** `texts` holds the module and the files that it imports, by path. */
-  { texts: Record<string, string>; result?: PlainTensor } | { problem: string; location: Location };
+/** The module and the files that it imports, by path. Undefined for one that was sought in vain. */
+export type ModuleTexts = Record<string, string | undefined>;
+
+export type WorkerReply = { texts: ModuleTexts } & (
+  { result?: PlainTensor } | { problem: string; location: Location }
+);

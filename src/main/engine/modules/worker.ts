@@ -1,42 +1,19 @@
-import { normalize } from 'node:path';
 import { parentPort } from 'node:worker_threads';
-import { createJiti } from 'jiti/static';
 import { moduleTensor, resultTensor, type ModuleFunction } from '../../../core/case/module-tensors';
 import type { Location } from '../../../core/errors';
 import { suggestName } from '../../../core/nearest-name';
 import { TextSnapshot } from '../text-snapshot';
-import type { WorkerReply, WorkerRequest } from './messages';
-
-interface LoadedModule {
-  exports: Record<string, unknown>;
-  texts: Record<string, string>;
-}
+import { LoadedModule } from './loaded-module';
+import type { PlainTensor, WorkerReply, WorkerRequest } from './messages';
 
 const loaded = new Map<string, LoadedModule>();
-const OPTIONS = { fsCache: false, moduleCache: false, interopDefault: false, tryNative: false };
-const compiler = createJiti(import.meta.url, OPTIONS);
 
-async function load({ file, unsaved }: WorkerRequest): Promise<LoadedModule> {
-  const { readText } = new TextSnapshot(unsaved);
+function moduleFor({ file, unsaved }: WorkerRequest): LoadedModule {
+  const snapshot = new TextSnapshot(unsaved);
   const known = loaded.get(file);
-  if (known && Object.entries(known.texts).every(([path, text]) => readText(path) === text))
-    return known;
-  const texts: Record<string, string> = {};
-  const jiti = createJiti(file, {
-    ...OPTIONS,
-    transform(options) {
-      const path = normalize(options.filename ?? file);
-      texts[path] = readText(path) ?? options.source;
-      return { code: compiler.transform({ ...options, source: texts[path], retainLines: true }) };
-    },
-  });
-  const exports = (await jiti.evalModule(readText(file) ?? '', {
-    filename: file,
-    async: true,
-    forceTranspile: true,
-  })) as LoadedModule['exports'];
-  loaded.set(file, { exports, texts });
-  return { exports, texts };
+  if (!known?.isCurrent(snapshot)) return new LoadedModule(file, snapshot);
+  known.snapshot = snapshot;
+  return known;
 }
 
 /** A name that the case did not pass would read as undefined, and quietly turn into NaN. */
@@ -50,9 +27,12 @@ function strict<T>(given: Record<string, T>, key: string): Record<string, T> {
   });
 }
 
-async function answer(request: WorkerRequest): Promise<WorkerReply> {
-  const { exports, texts } = await load(request);
-  if (!request.call) return { texts };
+async function resultOf(
+  module: LoadedModule,
+  request: WorkerRequest,
+): Promise<PlainTensor | undefined> {
+  const exports = await module.exports();
+  if (!request.call) return undefined;
   const { exported, inputs, params, dtype, shape } = request.call;
   const found = exports[exported];
   if (typeof found !== 'function')
@@ -66,7 +46,7 @@ async function answer(request: WorkerRequest): Promise<WorkerReply> {
     strict(Object.fromEntries(tensors), 'inputs'),
     strict(params, 'with'),
   );
-  return { texts: {}, result: resultTensor(result, dtype, shape) };
+  return resultTensor(result, dtype, shape);
 }
 
 function locationOf(error: unknown, file: string): Location {
@@ -75,11 +55,21 @@ function locationOf(error: unknown, file: string): Location {
   return { file, line: line ? Number(line) : undefined };
 }
 
+async function answer(request: WorkerRequest): Promise<WorkerReply> {
+  const { file } = request;
+  let module: LoadedModule | undefined;
+  try {
+    module = moduleFor(request);
+    const result = await resultOf(module, request);
+    loaded.set(file, module);
+    return { texts: module.texts, result };
+  } catch (error) {
+    loaded.delete(file);
+    const problem = error instanceof Error ? error.message.split('\n')[0] : String(error);
+    return { texts: module?.texts ?? {}, problem, location: locationOf(error, file) };
+  }
+}
+
 parentPort?.on('message', (request: WorkerRequest) => {
-  void answer(request)
-    .catch((error: unknown) => {
-      const problem = error instanceof Error ? error.message.split('\n')[0] : String(error);
-      return { problem, location: locationOf(error, request.file) };
-    })
-    .then((reply) => parentPort?.postMessage(reply));
+  void answer(request).then((reply) => parentPort?.postMessage(reply));
 });

@@ -35,6 +35,7 @@ export function outlineOf(
       return [{ name, dtype, shape, file: isFile ? table.loaded.path(from) : undefined }];
     }),
     textFiles: host.paths,
+    missingFiles: host.missing,
     dataFiles: [...host.dataFiles],
   };
 }

@@ -1,26 +1,14 @@
-import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { applyLayout, type Layout } from '../../../core/case/layout';
 import { captureLayouts, readCase } from '../../../core/case/load';
 import { fileName, InputError } from '../../../core/errors';
 import type { ShippedCase, Variant } from '../../../core/protocol/run';
+import { caseFilesIn } from '../case-files';
 import type { EngineContext } from '../context';
-import { onFile } from '../file-source';
 import { Files } from '../files';
 import { PACKAGE_ROOT } from '../installation';
 import { TextSnapshot } from '../text-snapshot';
 import { caseTitle } from './outline';
-
-/** The `*.case.yaml` files below a folder, in order. Hidden folders and installed packages are left out. */
-export function caseFilesIn(folder: string): string[] {
-  return onFile(folder, () => readdirSync(folder, { withFileTypes: true }))
-    .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (!entry.isDirectory()) return /\.case\.ya?ml$/i.test(entry.name) ? [path] : [];
-      return entry.name.startsWith('.') || entry.name === 'node_modules' ? [] : caseFilesIn(path);
-    });
-}
 
 const shippedPaths = (): string[] => caseFilesIn(join(PACKAGE_ROOT, 'fixtures'));
 

@@ -203,6 +203,7 @@ function mergeOutline(
   return {
     ...(read.stages.length < known.stages.length ? known : read),
     textFiles: [...new Set([...known.textFiles, ...read.textFiles])],
+    missingFiles: read.missingFiles,
     dataFiles: [...new Set([...known.dataFiles, ...read.dataFiles])],
   };
 }

@@ -40,6 +40,7 @@ export default function caseFeature(): Feature {
   const otherInputs = () =>
     [
       ...(run.outline ? [...run.outline.dataFiles, ...run.outline.textFiles] : []),
+      ...(run.outline?.missingFiles ?? []),
       ...(run.last?.result.findings.flatMap(({ file }) => file ?? []) ?? []),
     ].filter((path) => !(path in (run.last?.texts ?? {}) && documents.all.has(path)));
   watchFiles(
