@@ -6,6 +6,7 @@ import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { entryPath } from '../../src/main/engine/installation';
 import { folderWith } from '../project/scratch';
+import { npy } from '../window/project';
 import { pleCapture } from './captures';
 import { DOUBLE, doubling, elementwise, kernelscope, shipped, writeCase } from './cases';
 
@@ -187,6 +188,17 @@ test('--watch follows an include whose folder is made anew', async () => {
     generate(3);
     expect(await until(/FAIL/)).toBeDefined();
   }
+});
+
+test('--watch follows a tensor that lies in a folder of dumps', async () => {
+  const multiples = (factor) => npy(Array.from({ length: 100 }, (_, at) => factor * (at + 1)));
+  const stage = { expect: { y: { ref: 'dumps#y' } } };
+  const path = writeCase(doubling({ stage }), { ...DOUBLE, 'dumps/y.npy': multiples(2) });
+  const until = watching(path);
+  expect(await until(/PASS|ERROR/)).toContain('PASS');
+  await until(/Watching 3 files/);
+  writeFileSync(join(dirname(path), 'dumps/y.npy'), multiples(3));
+  expect(await until(/FAIL/)).toBeDefined();
 });
 
 test('a folder gives the cases of linked folders, each once', () => {

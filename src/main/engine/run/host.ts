@@ -34,6 +34,9 @@ export class EngineHost extends TextSnapshot implements CaseHost {
     try {
       const { sources, ...stored } = await this.context.service(Files).tensor(reference);
       this.sources.push(...sources);
+      // In a folder or among shards, another file than the one that is named holds the values.
+      const holder = sources.find(({ realPath }) => realPath === stored.tensor.source.region?.path);
+      for (const { name } of holder ? [holder] : sources) this.dataFiles.add(name);
       return stored;
     } catch (error) {
       if (error instanceof UnknownFormatError && path === reference) return this.openBytes(path);
