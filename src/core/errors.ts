@@ -40,6 +40,9 @@ export class InputError extends KernelscopeError {
   }
 }
 
+/** A file cannot be opened, or a name stands for nothing, so what was asked for was never tried. */
+export class UnavailableInput extends InputError {}
+
 export function findingsOf(error: unknown): Finding[] {
   if (error instanceof KernelscopeError) return error.findings;
   return [{ kind: 'input', message: error instanceof Error ? error.message : String(error) }];

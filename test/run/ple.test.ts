@@ -6,8 +6,8 @@ import { ADAPTERS, runPath, shipped, verdicts } from './cases';
 const CASE = shipped('fixtures/ple/ple.case.yaml');
 const STAGES = ['key', 'value', 'gate', 'gated', 'normalized', 'conv_out', 'result'];
 
-function expectGgmlsOutput(result, tokens) {
-  expect(result).toMatchObject({ verdict: 'pass', findings: [] });
+function expectGgmlsOutput(result, tokens, findings = []) {
+  expect(result).toMatchObject({ verdict: 'pass', findings });
   expect(result.rows.map(({ step, tensor }) => [step, tensor])).toEqual(
     Array.from({ length: tokens }, (_, step) => STAGES.map((tensor) => [step, tensor])).flat(),
   );
@@ -30,13 +30,13 @@ describe.each(ADAPTERS)('on %s', (name) => {
     ['the real size', '1-2560-4-2-4-3'],
     ['a width that is no multiple of 128, with three streams', '2-200-3-5-4-3'],
     ['an odd width', '3-37-3-4-3-2'],
-    ['one tap and no history', '4-64-1-3-1-1'],
+    ['one tap and no history', '4-64-1-3-1-1', [{ kind: 'note', stage: 'history' }]],
     ['a width of 1', '5-1-2-2-2-1'],
     ['one token of five streams', '6-1028-5-1-2-5'],
-  ])('so is %s', async (_, geometry) => {
+  ])('so is %s', async (_, geometry, findings = []) => {
     const { pack: _pack, ...tensors } = pleCapture(geometry);
     const result = await runPath(CASE, { adapter: { name }, variant: { tensors } });
-    expectGgmlsOutput(result, Number(geometry.split('-')[3]));
+    expectGgmlsOutput(result, Number(geometry.split('-')[3]), findings);
   });
 
   test('a flipped sign is introduced in gate, and cancelled by the norm', async () => {

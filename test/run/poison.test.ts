@@ -134,16 +134,21 @@ describe('a check that cannot fail', () => {
   test.each([
     ['no expectation', doubling({ stage: { expect: {} } })],
     ['only rows that inform', expecting({ ref: { formula: '2 * x' }, info: true })],
-    [
-      'only expectations that do not apply',
-      expecting({ ref: { formula: '2 * x' }, when: 'N < 0' }),
-    ],
-    ['only stages that do not run', doubling({ stage: { when: false } })],
     ['no stage', { stages: [] }],
   ])('fails its case: %s', async (_, spec) => {
     expect(await run(spec, DOUBLE)).toMatchObject({
       verdict: 'fail',
       findings: [{ kind: 'vacuous' }],
+    });
+  });
+
+  test.each([
+    ['expectations that do not apply', expecting({ ref: { formula: '2 * x' }, when: 'N < 0' })],
+    ['stages that do not run', doubling({ stage: { when: 'N < 0' } })],
+  ])('fails its case, and names what it skipped: only %s', async (_, spec) => {
+    expect(await run(spec, DOUBLE)).toMatchObject({
+      verdict: 'fail',
+      findings: [{ kind: 'note' }, { kind: 'vacuous' }],
     });
   });
 

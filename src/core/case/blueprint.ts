@@ -2,12 +2,13 @@ import type { Finding } from '../protocol/result';
 import type { AdapterSetting } from '../protocol/run';
 import { listsArm, planArms, variedParams } from './arms';
 import { changedStages, changedTensors, changedTexts, type Change } from './change';
-import { buildCheck, type Check } from './checks';
+import { buildCheck, withEmptyGuards, type Check } from './checks';
 import { checkExclusive } from './exclusive';
 import { isFusedAway } from './fusion';
 import { Shaders } from './kernel';
 import { OfferedNames } from './kernel-spec';
 import type { Loaded } from './load';
+import { Omissions } from './omissions';
 import { Params } from './params';
 import type { Place } from './place';
 import { checkRequirements, withValues } from './requirements';
@@ -28,7 +29,7 @@ export interface Blueprint {
   checks: Check[];
   /** The params under `each` that take several values here. */
   varied: readonly string[];
-  /** Notes on the stages that say why they were left out. */
+  /** Notes on the stages and rows that were left out, and on arms that no row checks. */
   skipped: Finding[];
 }
 
@@ -137,6 +138,7 @@ export function buildBlueprint(
   const stages: StageRun[] = [];
   const checks: Check[] = [];
   const skipped = new Map<string, Finding>();
+  const omissions = new Omissions(loaded, changes, tensors.scope);
   function addStage(index: number, group: readonly Arm[]): void {
     const earlierArms = new Map<string, TensorTable>();
     for (const arm of group) {
@@ -144,12 +146,19 @@ export function buildBlueprint(
       if (arm.takesPart(definition.spec, definition.place)) {
         const stage = runStage(definition, arm.table, arm.context);
         stages.push(stage);
-        for (const [name, expectation] of Object.entries(stage.spec.expect ?? {})) {
-          if (!applies(arm, stage, name, expectation)) continue;
+        const rows = Object.entries(stage.spec.expect ?? {}).filter((row) =>
+          applies(arm, stage, ...row),
+        );
+        omissions.add(
+          stage,
+          rows.map(([name]) => name),
+        );
+        const own = rows.flatMap(([name, expectation]) => {
           const borrowed = originals.get(checkId({ stage, name }));
-          if (original && borrowed && isFusedAway(stage, borrowed, original)) continue;
-          checks.push(buildCheck(name, expectation, { stage, earlierArms }, borrowed));
-        }
+          if (original && borrowed && isFusedAway(stage, borrowed, original)) return [];
+          return buildCheck(name, expectation, { stage, earlierArms }, borrowed);
+        });
+        checks.push(...withEmptyGuards(own));
       } else {
         const note = arm.skipNote(definition);
         if (note) skipped.set(note.message, note);
@@ -161,6 +170,7 @@ export function buildBlueprint(
     if (step > 0) for (const arm of arms) arm.advance();
     for (const index of spec.stages.keys()) for (const group of groups) addStage(index, group);
   }
+  const notes = [...skipped.values(), ...omissions.notes(stages, checks)];
   offered.check();
-  return { params, tensors, steps, stages, checks, varied, skipped: [...skipped.values()] };
+  return { params, tensors, steps, stages, checks, varied, skipped: notes };
 }

@@ -32,7 +32,7 @@ export function changedTensors(
     for (const [name, value] of Object.entries(change.value.tensors ?? {})) {
       const place = change.place.at('tensors', name);
       if (!tensors.has(name))
-        throw place.error({
+        throw place.unavailable({
           problem: `"${name}" is no tensor`,
           remedy: suggestName(name, tensors.keys()),
         });
@@ -58,7 +58,9 @@ export function changedTexts(loaded: Loaded, changes: readonly Change[]): Kernel
       const path = standIn(loaded.path(edit.file));
       const parts = read(path)?.replaceAll('\r\n', '\n').split(edit.replace);
       if (!parts)
-        throw place.at('edit', index, 'file').error({ problem: `there is no file ${edit.file}` });
+        throw place
+          .at('edit', index, 'file')
+          .unavailable({ problem: `there is no file ${edit.file}` });
       if (parts.length !== 2) {
         const { findings } = place.at('edit', index, 'replace').error({
           expected: `this text once in ${fileName(path)}`,
@@ -110,7 +112,7 @@ function ownKernels(spec: StageSpec, place: Place): KernelSpec[] {
 function stageIndex(stages: readonly StageDefinition[], name: string, place: Place): number {
   const index = stages.findIndex(({ spec, kernels }) => spec.name === name && kernels.length > 0);
   if (index >= 0) return index;
-  throw place.error({
+  throw place.unavailable({
     problem: `no stage "${name}" has a kernel`,
     remedy: suggestName(
       name,

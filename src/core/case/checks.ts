@@ -1,5 +1,8 @@
+import type { Dtype } from '../dtypes';
 import { suggestName } from '../nearest-name';
 import type { Limits } from '../protocol/limits';
+import { elementCount } from '../tensor/tensor';
+import { isCondition } from './condition';
 import { poisonValue, type Value } from './graph';
 import type { Place, Quantity } from './place';
 import {
@@ -29,7 +32,7 @@ export type Test =
   | { kind: 'differs'; other: Value; by: number }
   | { kind: 'holds'; text: string }
   | { kind: 'untouched'; before: Value }
-  | { kind: 'guard' };
+  | { kind: 'guard'; mayBeEmpty?: boolean };
 
 /** A tensor that must be fully written, and what it would be if nothing had written it. */
 export interface Watched {
@@ -56,7 +59,7 @@ export interface Check {
   quiet: boolean;
 }
 
-const COMMON_KEYS = ['info', 'quiet', 'arms', 'when', 'replay'];
+const COMMON_KEYS = ['info', 'quiet', 'arms', 'when', 'skipped', 'replay'];
 const TARGET_KEYS = ['tensor', 'slice', 'ignore'];
 const LIMIT_KEYS = Object.keys(limitFields.shape);
 const MATCH_KEYS = [...TARGET_KEYS, ...LIMIT_KEYS, 'nanAt', 'relativeTo'];
@@ -90,6 +93,14 @@ function conditionCheck(
   }
   if (typeof holds === 'string') {
     const formula = new Formula(holds, place, { scope: table.scope, tensor });
+    const dtypeOf = (operand: string): Dtype | undefined =>
+      table.scope.value(operand) === undefined ? table.scope.tensor(operand)?.dtype : undefined;
+    if (!isCondition(holds, dtypeOf)) {
+      throw place.error({
+        problem: `"${holds}" takes a number for a condition, and every number but 0 would pass`,
+        remedy: 'Compare it with something, as in abs(a - b) < 1e-6.',
+      });
+    }
     const got = formula.value(
       { name, dtype: 'bool', shape: formula.operandShape ?? [] },
       'condition',
@@ -219,6 +230,22 @@ export function buildCheck(
   };
   return { ...check, idle: idleReason(check, before) };
 }
+
+/** Whether the row says what a whole output is to hold, even if that is what it held before. */
+function pinsOutput({ stage, target, got, test, ignore, info }: Check): boolean {
+  if (info || !target || !stage.launch?.outputs.has(target.slot.buffer)) return false;
+  const isWhole =
+    ignore.length === 0 && elementCount(got.shape) === elementCount(target.slot.shape);
+  return isWhole && (test.kind === 'untouched' || test.kind === 'matches');
+}
+
+/** The checks of one stage. Its guards accept an empty dispatch where another row would notice one. */
+export const withEmptyGuards = (checks: Check[]): Check[] =>
+  checks.map((check) =>
+    check.test.kind === 'guard' && checks.some(pinsOutput)
+      ? { ...check, test: { kind: 'guard', mayBeEmpty: true } }
+      : check,
+  );
 
 /** The same check, on other values. */
 export function mapValues(check: Check, map: (value: Value) => Value): Check {

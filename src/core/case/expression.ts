@@ -2,6 +2,7 @@ import jsep from 'jsep';
 import { LRUCache } from 'lru-cache';
 import { suggestName } from '../nearest-name';
 import { byteLength, contiguousStrides, elementCount, type Tensor } from '../tensor/tensor';
+import { unchained } from './comparison-chain';
 
 const MAX_EXPRESSION_LENGTH = 2000;
 
@@ -17,6 +18,9 @@ export interface Scope {
 
 /** The text is no expression, or names something that does not exist. */
 export class ExpressionError extends Error {}
+
+/** The text is an expression, though not the one that its author means. */
+export class ChainedComparison extends ExpressionError {}
 
 const bitwise =
   (operate: (a: bigint, b: bigint) => bigint) =>
@@ -206,11 +210,21 @@ function parse(text: string): jsep.Expression {
   }
 }
 
-const trees = new LRUCache<string, jsep.Expression>({ max: 4096, memoMethod: parse });
+const parsed = new LRUCache<string, { tree: jsep.Expression; meant?: string }>({
+  max: 4096,
+  memoMethod: (text) => ({ tree: parse(text), meant: unchained(text) }),
+});
+
+export const treeOf = (text: string): jsep.Expression => parsed.memo(text).tree;
 
 /** Parses the text, and never runs it as code. Every name is resolved before this returns. */
-export const compileExpression = (text: string, scope: Scope): Evaluate =>
-  compileNode(trees.memo(text), scope);
+export function compileExpression(text: string, scope: Scope): Evaluate {
+  const { tree, meant } = parsed.memo(text);
+  // Names come first, since WGSL such as `vec2<f32>(1)` looks like a chain too.
+  const evaluate = compileNode(tree, scope);
+  if (meant === undefined) return evaluate;
+  throw new ChainedComparison(`Comparisons do not chain: write ${meant}.`);
+}
 
 /** The value of the text if it is an expression in this scope, else the text itself. */
 export function numberOrText(text: string, scope: Scope): number | string {

@@ -83,7 +83,7 @@ function settingsScope(settings: ReadonlyMap<string, Entry<unknown>>, outer: Sco
         if (typeof entry.value !== 'string') return Number(entry.value ?? true);
         const inner = scopeWithout(name);
         const named = inner.value(entry.value);
-        return typeof named === 'string' ? named : numberOrText(entry.value, inner);
+        return typeof named === 'string' ? named : entry.place.numberOrText(entry.value, inner);
       });
     },
   });
@@ -175,7 +175,7 @@ export function resolveKernel(
   const path = (relative: string): string => shaders.host.resolve(named.place.file, '..', relative);
   const file = path(named.value);
   if (shaders.host.readText(file) === undefined)
-    throw named.place.error({ problem: `there is no file ${named.value}` });
+    throw named.place.unavailable({ problem: `there is no file ${named.value}` });
 
   const given = settingsScope(
     new Map([...spec.entries('defines'), ...spec.entries('overrides')]),

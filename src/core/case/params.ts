@@ -63,7 +63,7 @@ export class Params implements Scope {
     for (const { value: settings, place } of replacements) {
       for (const [name, value] of Object.entries(settings)) {
         if (!this.names().includes(name)) {
-          throw place.at(name).error({
+          throw place.at(name).unavailable({
             problem: `the case has no param "${name}"`,
             remedy: suggestName(name, this.names()),
           });

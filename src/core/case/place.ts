@@ -1,6 +1,6 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type Document, type LineCounter } from 'yaml';
-import { InputError, type InputProblem, type Location } from '../errors';
-import { compileExpression, ExpressionError, type Scope } from './expression';
+import { InputError, UnavailableInput, type InputProblem, type Location } from '../errors';
+import { ChainedComparison, compileExpression, ExpressionError, type Scope } from './expression';
 
 export type Key = string | number;
 
@@ -41,8 +41,12 @@ export class Place {
   }
 
   error(problem: InputProblem): InputError {
-    const place = this.path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`));
-    return new InputError({ ...this.location(), place: place.join('').slice(1), ...problem });
+    return new InputError(this.#placed(problem));
+  }
+
+  /** The file or the name that is written here leads nowhere. */
+  unavailable(problem: InputProblem): UnavailableInput {
+    return new UnavailableInput(this.#placed(problem));
   }
 
   compile(quantity: Quantity, scope: Scope): () => number {
@@ -51,12 +55,23 @@ export class Place {
       return compileExpression(quantity, scope);
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
-      throw this.error({ problem: `cannot evaluate "${quantity}"`, remedy: error.message });
+      throw this.#unevaluated(quantity, error);
     }
   }
 
   number(quantity: Quantity, scope: Scope): number {
     return this.compile(quantity, scope)();
+  }
+
+  /** The value of the text if it is an expression in this scope, else the text itself. */
+  numberOrText(text: string, scope: Scope): number | string {
+    try {
+      return compileExpression(text, scope)();
+    } catch (error) {
+      if (error instanceof ChainedComparison) throw this.#unevaluated(text, error);
+      if (error instanceof ExpressionError) return text;
+      throw error;
+    }
   }
 
   integer(quantity: Quantity, scope: Scope, least = 0): number {
@@ -71,6 +86,15 @@ export class Place {
 
   integers(quantities: readonly Quantity[], scope: Scope): number[] {
     return quantities.map((quantity, index) => this.at(index).integer(quantity, scope));
+  }
+
+  #unevaluated(text: string, { message }: ExpressionError): InputError {
+    return this.error({ problem: `cannot evaluate "${text}"`, remedy: message });
+  }
+
+  #placed(problem: InputProblem): InputProblem {
+    const place = this.path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`));
+    return { ...this.location(), place: place.join('').slice(1), ...problem };
   }
 
   #find(): { node: unknown; offset: number } {

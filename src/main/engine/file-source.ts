@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { setImmediate, setTimeout as delay } from 'node:timers/promises';
 import { getSystemErrorMap } from 'node:util';
-import { InputError } from '../../core/errors';
+import { InputError, UnavailableInput } from '../../core/errors';
 import type { ByteSource, Runs } from '../../core/tensor/byte-source';
 
 export interface FileSource extends ByteSource {
@@ -35,7 +35,7 @@ export function onFile<T>(file: string, action: () => T): T {
     return action();
   } catch (error) {
     const known = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0);
-    throw known ? new InputError({ file, problem: known[1] }) : error;
+    throw known ? new UnavailableInput({ file, problem: known[1] }) : error;
   }
 }
 

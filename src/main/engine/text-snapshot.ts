@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { InputError } from '../../core/errors';
+import { UnavailableInput } from '../../core/errors';
 import { onFile } from './file-source';
 
 const MAX_TEXT_BYTES = 16 << 20;
@@ -36,14 +36,14 @@ export class TextSnapshot {
       const stats = statSync(file, { throwIfNoEntry: false });
       if (!stats?.isFile()) return undefined;
       if (stats.size > MAX_TEXT_BYTES)
-        throw new InputError({
+        throw new UnavailableInput({
           file,
           expected: `a text of at most ${MAX_TEXT_BYTES} bytes`,
           found: `${stats.size} bytes`,
         });
       const text = new TextDecoder().decode(readFileSync(file));
       if (!text.includes('\0')) return text;
-      throw new InputError({
+      throw new UnavailableInput({
         file,
         problem: 'it holds zero bytes, as UTF-16 and binary files do',
         remedy: 'Save it as UTF-8.',

@@ -74,6 +74,7 @@ export const expectationSchema = mapping({
   quiet: z.boolean().describe('The row shows only where the fault starts in it.'),
   arms: z.array(z.string()).describe('The arms that this applies to. Default: all.'),
   when: setting.describe('The condition under which this applies.'),
+  skipped: z.string().describe('Why not, reported where the row never applies.'),
   ...limitFields.shape,
 }).partial();
 

@@ -15,7 +15,7 @@ function headerless(
   { fields, place, scope, target }: SourceSite,
 ): StoredTensor {
   if (!fields.dtype) {
-    throw place.error({
+    throw place.unavailable({
       problem: `${fields.from ?? ''} is in no known format`,
       remedy: 'For a headerless dump, write { from: FILE, dtype: f32, shape: [...] }.',
     });
@@ -72,7 +72,7 @@ export function namedValue(site: SourceSite): Value {
         wanted,
         capture.tensors.map((candidate) => candidate.name),
       );
-      throw place.error({
+      throw place.unavailable({
         problem: `the capture "${captureName}" has no tensor "${wanted}"`,
         remedy,
       });
@@ -85,8 +85,8 @@ export function namedValue(site: SourceSite): Value {
   if (file === undefined || file instanceof Error) {
     const isFileError = file instanceof InputError && /[./\\]/.test(from);
     throw isFileError
-      ? place.error({ problem: file.message })
-      : place.error({
+      ? place.unavailable({ problem: file.message })
+      : place.unavailable({
           problem: `"${from}" is no tensor or file`,
           remedy: suggestName(from, loaded.tensorNames),
         });

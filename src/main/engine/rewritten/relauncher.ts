@@ -1,14 +1,13 @@
 import type { Launch, Value } from '../../../core/case/graph';
 import { recordsOf } from '../../../core/case/passes';
-import { dataView } from '../../../core/dtypes/typed-view';
 import { findingsOf, KernelscopeError } from '../../../core/errors';
 import { readBytes } from '../../../core/tensor/read';
 import { byteLength } from '../../../core/tensor/tensor';
-import type { Size3 } from '../../../core/wgsl/reflect';
 import type { Dispatch } from '../../../core/wgsl/rewrite/kernel';
 import type { Relaunch } from '../../../core/wgsl/rewrite/records';
 import { Runners } from '../gpu/runners';
 import type { Evaluation } from '../run/evaluation';
+import { workgroupsOf } from '../run/indirect';
 
 /** A rewritten kernel may take this many times as long as the plain one. */
 const SLOWDOWN = 20;
@@ -36,7 +35,7 @@ export class Relauncher {
       shader: kernel.shader,
       entry: kernel.entry,
       overrides: kernel.overrides,
-      workgroups: await this.#workgroupsOf(pass),
+      workgroups: await workgroupsOf(pass, this.evaluation),
       bindings: bindings.map(({ group, binding, buffer, offset, size }) => {
         const padding = Math.max(0, offset + size - byteLength(pass.buffers.get(buffer) as Value));
         return { group, binding, size, padding };
@@ -55,13 +54,6 @@ export class Relauncher {
         return this.#alone(records);
       }
     };
-  }
-
-  async #workgroupsOf({ dispatches: [{ workgroups }], buffers }: Launch): Promise<Size3> {
-    if (Array.isArray(workgroups)) return workgroups;
-    const { tensor } = await this.evaluation.one(buffers.get(workgroups.buffer) as Value);
-    const view = dataView(await readBytes(tensor));
-    return [0, 4, 8].map((at) => view.getUint32(workgroups.offset + at, true)) as Size3;
   }
 
   #board(records: Value, bytes: number): Promise<Evaluation> {

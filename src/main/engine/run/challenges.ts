@@ -5,7 +5,7 @@ import type { Check } from '../../../core/case/checks';
 import type { Place } from '../../../core/case/place';
 import { broken, upheld } from '../../../core/compare/expectations';
 import type { Pair } from '../../../core/compare/pair';
-import { InputError } from '../../../core/errors';
+import { InputError, UnavailableInput } from '../../../core/errors';
 import { suggestName } from '../../../core/nearest-name';
 import type { Challenge, Comparison, Row, RowName } from '../../../core/protocol/result';
 import type { Setting } from '../../../core/protocol/run';
@@ -104,7 +104,10 @@ async function judgeRefusal(
       await session.build([change]);
       return undefined;
     } catch (error) {
+      const { modules } = await session.loaded();
       if (!(error instanceof InputError)) throw error;
+      // The variant was never tried, though the name of its file may hold the very words.
+      if (error instanceof UnavailableInput || [...modules.values()].includes(error)) throw error;
       // The path of the key is no part of the reason, and may hold the very words.
       const evidence = error.message.slice(error.message.indexOf(': ') + 2);
       return { comparison: upheld('refused', 1), evidence };

@@ -8,6 +8,7 @@ import { checkLaunch, runLaunches } from '../gpu/launching';
 import type { Deadline } from '../gpu/runner';
 import { Runners } from '../gpu/runners';
 import { Recent, startRun } from '../recent';
+import { checkIndirectCounts } from './indirect';
 
 const VALUE_BUDGET_BYTES = 2 ** 30;
 
@@ -83,6 +84,7 @@ export class Evaluation {
 
     for (const wave of waves) {
       for (const value of wave.values) this.#keep(value, await this.#compute(value));
+      await checkIndirectCounts(wave.launches, this, ({ fromGpu }) => !fromGpu);
       for (const adapter of new Set(wave.launches.map(adapterKey))) {
         const group = wave.launches.filter((launch) => adapterKey(launch) === adapter);
         const job = {

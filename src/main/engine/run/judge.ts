@@ -1,6 +1,7 @@
 import { valuesOf, type Check, type Test, type Watched } from '../../../core/case/checks';
 import type { Launch, Value } from '../../../core/case/graph';
 import { forEachInRegion, type Region } from '../../../core/case/region';
+import { isSameSource } from '../../../core/case/same-source';
 import { conditionVerdict, differsVerdict } from '../../../core/compare/expectations';
 import { MARK, type Pair } from '../../../core/compare/pair';
 import { poisonMarks, UNSETTLED, type Twins } from '../../../core/compare/poison';
@@ -171,7 +172,7 @@ export class Judge {
       }
       case 'guard': {
         const { guardVerdict } = await import('./guard');
-        return { comparison: await guardVerdict(check, this.evaluation) };
+        return { comparison: await guardVerdict(check, test, this.evaluation) };
       }
       case 'untouched': {
         const bits = async (twins: Twins): Promise<Twins> => ({
@@ -203,7 +204,7 @@ export class Judge {
         limits,
         marks,
         magnitude: magnitude && get(magnitude).tensor,
-        sameSource: value.key === check.got.key,
+        sameSource: isSameSource(value, check.got),
       };
       const verdict = await this.#inBothRuns(get(check.got), get(value), pair);
       const isUnsound = get(value).twin && verdict.comparison.verdict === 'fail';

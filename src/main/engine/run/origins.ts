@@ -1,6 +1,7 @@
 import { mapValues, valuesOf, type Check } from '../../../core/case/checks';
 import { substitution, type Value } from '../../../core/case/graph';
 import { referenceInput, type Patch } from '../../../core/case/reference-input';
+import { isSameSource } from '../../../core/case/same-source';
 import { moments, type StageRun } from '../../../core/case/stage';
 import { InputError } from '../../../core/errors';
 import type { Row } from '../../../core/protocol/result';
@@ -27,7 +28,7 @@ class References {
   add(check: Check): void {
     const { target, test, stage, got } = check;
     const reference = test.kind === 'matches' ? test.references[0].value : undefined;
-    if (!target || !reference || reference.key === got.key) return;
+    if (!target || !reference || isSameSource(reference, got)) return;
     this.of(stage, target.slot.buffer).push({ check, reference });
   }
 

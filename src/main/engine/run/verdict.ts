@@ -6,6 +6,7 @@ import { Runners } from '../gpu/runners';
 import { judgeChallenges, rowNameOf } from './challenges';
 import type { Evaluation } from './evaluation';
 import { explainRows, type JudgedRow } from './explain';
+import { checkIndirectCounts } from './indirect';
 import { Judge, type Judgement } from './judge';
 import { attribute, type Attribution } from './origins';
 import { launchesOf, type Session } from './session';
@@ -60,6 +61,7 @@ export async function decide(
   const judge = new Judge(evaluation, blueprint.checks);
   const launches = launchesOf(blueprint);
   const judgements = await judge.all(launches);
+  await checkIndirectCounts(launches, evaluation);
   const attributions = await attribute(evaluation, judgements);
   const judged = shownRows(
     judgements.map((judgement, index) => ({

@@ -1,0 +1,170 @@
+import { describe, expect, test } from 'vitest';
+import { DOUBLE, doubling, elementwise, run, verdicts } from './cases';
+
+const TWICE = { ref: { formula: '2 * x' } };
+const expecting = (rows, extra) => doubling({ stage: { expect: rows }, ...extra });
+const messages = ({ findings }) => findings.map(({ message }) => message).join('\n');
+
+async function errorOf(spec, files = DOUBLE, request = {}) {
+  const result = await run(spec, files, request);
+  expect(result.verdict).toBe('error');
+  return messages(result);
+}
+
+function withStage(stage, extra) {
+  const spec = doubling(extra);
+  spec.stages.push({ name: 'late', ...stage });
+  return spec;
+}
+
+describe('a chain of comparisons', () => {
+  test.each([
+    [expecting({ y: { holds: '0 <= y <= 1' } }), '0 <= y && y <= 1'],
+    [
+      expecting({ y: { holds: 'x > 0 && !(1 < max(x, y) < 2)' } }),
+      '1 < max(x, y) && max(x, y) < 2',
+    ],
+    [doubling({ stage: { when: '1 < N << 1 < 9' } }), '1 < N << 1 && N << 1 < 9'],
+    [doubling({ require: [{ that: 'N == N == 1', else: 'no' }] }), 'N == N && N == 1'],
+    [doubling({ stage: { defines: { SMALL: '0 < N < 9' } } }), '0 < N && N < 9'],
+  ])('is an error that shows the right form: %#', async (spec, form) => {
+    expect(await errorOf(spec)).toContain(`write ${form}.`);
+  });
+
+  test('is not seen in WGSL', async () => {
+    const spec = doubling({ stage: { defines: { TWO: 'vec2<f32>(2).x' } } });
+    const result = await run(spec, { 'k.wgsl': elementwise('y[i] = TWO * x[i];') });
+    expect(result.verdict).toBe('pass');
+  });
+});
+
+describe('holds', () => {
+  test.each(['abs(y - 3 * x)', 'y', 'y - x && y > 0', 'N > 0 ? y : y > 0'])(
+    'refuses the number %s',
+    async (holds) => {
+      expect(await errorOf(expecting({ y: { holds } }))).toContain('a number for a condition');
+    },
+  );
+
+  test.each(['(y > 9) == (x > 4.5)', 'N && y > 0', 'x > 9 ? y > 18 : true', '(y > 0) & (x > 0)'])(
+    'takes the condition %s',
+    async (holds) => {
+      expect(verdicts(await run(expecting({ y: { holds } }), DOUBLE))).toEqual(['y: pass']);
+    },
+  );
+});
+
+test.each([
+  { tensors: { x: 'odd.npy' } },
+  { tensors: { x: 'odd' } },
+  { tensors: { x: { shape: ['N'], module: 'odd.ts' } } },
+  { stages: { double: { shader: 'odd.wgsl' } } },
+  { edit: [{ file: 'odd.wgsl', replace: 'a', with: 'b' }] },
+  { params: { odd: 1 } },
+])('what is missing upholds no refusal: %j', async (change) => {
+  const spec = doubling({ refusals: { uneven: { ...change, says: 'odd' } } });
+  expect(await errorOf(spec)).toContain('odd');
+});
+
+describe('a dispatch that does not run', () => {
+  const guard = { guard: true };
+  const indirect = (size, stage) =>
+    doubling({
+      tensors: { size: { dtype: 'u32', ...size } },
+      stage: { workgroups: undefined, indirect: 'size', expect: { guard }, ...stage },
+    });
+
+  test('is an error where the case gives counts over the limit', async () => {
+    expect(await errorOf(indirect({ values: [1, 2 ** 31, 1] }))).toContain('[1, 2147483648, 1]');
+  });
+
+  test('is an error where a kernel gives them', async () => {
+    const plan = { shader: 'plan.wgsl', workgroups: [1], bind: { y: 'size' } };
+    const spec = indirect({ shape: [3] }, { expect: { y: { untouched: true } } });
+    spec.stages.unshift({ name: 'plan', ...plan });
+    const kernel = elementwise('y[i] = select(1u, 1u << 31, i == 2);', { inputs: [], type: 'u32' });
+    expect(await errorOf(spec, { ...DOUBLE, 'plan.wgsl': kernel })).toContain('[1, 1, 2147483648]');
+  });
+
+  test.each([
+    [{}, 'vacuous'],
+    [{ x: { untouched: true } }, 'vacuous'],
+    [{ y: { untouched: true, slice: ['90:'] } }, 'vacuous'],
+    [{ y: { untouched: true } }, 'pass'],
+  ])('leaves a guard beside %j %s', async (rows, verdict) => {
+    const spec = indirect({ values: [2, 0, 1] }, { expect: { guard, ...rows } });
+    expect((await run(spec, DOUBLE)).rows[0].verdict).toBe(verdict);
+  });
+});
+
+describe('what never applies', () => {
+  const each = { KIND: ['odd', 'even'] };
+  const arms = { few: {}, many: {} };
+
+  test.each([
+    withStage({ when: 'step == 2' }, { steps: 2 }),
+    withStage({ when: "KIND == 'evn'" }, { each }),
+    withStage({ when: false }),
+    withStage({ arms: [] }, { arms }),
+    withStage({ expect: { y: { ...TWICE, when: 'step > 0' } } }),
+    withStage({ expect: { y: { ...TWICE, arms: [] } } }, { arms }),
+    withStage({ arms: ['few'], expect: { y: { ...TWICE, arms: ['many'] } } }, { arms }),
+  ])('is an error where that is certain: %#', async (spec) => {
+    expect(await errorOf(spec)).toContain('never applies');
+  });
+
+  test.each([
+    [withStage({ when: 'N < 9' }), {}],
+    [withStage({ when: 'step == 1' }, { steps: 'N / 50' }), { N: 50 }],
+    [withStage({ when: "KIND == 'even'" }, { each }), { KIND: 'odd' }],
+    [withStage({ when: 'M == 7' }, { each: { M: ['N', '2 * N'] } }), {}],
+    [withStage({ when: 'step == 1', skipped: 'it needs two steps' }), {}],
+    [withStage({ expect: { y: { ...TWICE, when: 'x.size < 9' } } }), {}],
+    [withStage({ expect: { y: { ...TWICE, when: 'step == 1', skipped: 'one step' } } }), {}],
+  ])('is a note where it may be meant: %#', async (spec, params) => {
+    expect(await run(spec, DOUBLE, { variant: { params } })).toMatchObject({
+      verdict: 'pass',
+      findings: [{ kind: 'note', stage: 'late', message: expect.stringContaining('is skipped') }],
+    });
+  });
+
+  test('a row that stages share need apply in only one of them', async () => {
+    const rows = { y: TWICE, first: { ...TWICE, tensor: 'y', when: 'step == 0' } };
+    const spec = expecting(rows, { steps: 2 });
+    spec.stages.push({ ...spec.stages[0], name: 'late', when: 'step == 1', set: { y: {} } });
+    expect(await run(spec, DOUBLE)).toMatchObject({ verdict: 'pass', findings: [] });
+  });
+
+  test('an arm that no row lists is an error, and one whose rows are skipped a note', async () => {
+    const unlisted = expecting({ y: { ...TWICE, arms: ['few'] } }, { arms });
+    expect(await errorOf(unlisted)).toContain('arms.many: no row applies');
+    const skipped = expecting({ y: { ...TWICE, when: "KIND == 'odd'" } }, { each });
+    expect(messages(await run(skipped, DOUBLE))).toBe('No row checks the arm "even".');
+  });
+});
+
+describe('a reference that is the tensor itself', () => {
+  const tensors = { whole: { view: 'y' }, half: { view: 'y', offset: 50, shape: [50] } };
+  const rowOf = async (y) =>
+    (await run(withStage({ expect: { y } }, { tensors }), DOUBLE)).rows[1].verdict;
+
+  test.each([
+    [{ ref: 'whole' }, 'vacuous'],
+    [{ ref: { formula: 'y' } }, 'vacuous'],
+    [{ ref: { from: 'y', cast: 'f64' } }, 'vacuous'],
+    [{ slice: [':9'], ref: { from: 'whole', slice: [':9'] } }, 'vacuous'],
+    [{ slice: [':50'], ref: 'half' }, 'fail'],
+    [{ ref: { formula: 'abs(y)' } }, 'pass'],
+  ])('%j is %s', async (row, verdict) => {
+    expect(await rowOf(row)).toBe(verdict);
+  });
+
+  test.each([
+    ['// Twice.\n y[i] = 2*x[i] /* exact */;', 'vacuous'],
+    ['y[i] = x[i] * 2;', 'pass'],
+  ])('the kernel %j is %s', async (body, verdict) => {
+    const spec = expecting({ y: { ref: { shader: 'other.wgsl' } } });
+    const result = await run(spec, { ...DOUBLE, 'other.wgsl': elementwise(body) });
+    expect(result.rows[0].verdict).toBe(verdict);
+  });
+});
