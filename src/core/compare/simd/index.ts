@@ -10,7 +10,7 @@ import type { Verdicts, VerdictVisitor } from '../verdicts';
 import { instantiate, SUMS, type Setting } from './instance';
 
 /** Below this, starting WebAssembly costs more than it saves. */
-const MIN_ELEMENTS = 1 << 10;
+const MIN_ELEMENTS = 1 << 9;
 /** With fewer and longer reads, V8 spends no time on optimising the code around them. */
 export const BATCH_ELEMENTS = 1 << 18;
 
