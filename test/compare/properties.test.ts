@@ -59,6 +59,7 @@ function plainRules(got, ref, width, { r, step }, limits, loudFrom) {
     maxAbs: hasNonFinite ? NaN : all.max,
     count: live.length,
     largest: live.reduce((most, { size }) => Math.max(most, size), 0),
+    lowest: live.reduce((least, { at }) => Math.min(least, ref[at]), 0),
     sum: all.ref,
     squares: live.reduce((sum, { size }) => sum + size * size, 0),
   };
@@ -71,7 +72,10 @@ function byTheBook(got, ref, width, type, limits) {
   for (let level = 0, loud = all, { step } = type; level < 3 && loud.largest >= 64; level++) {
     const { largest, squares, count } = loud;
     const from = Number((0.3 * largest).toPrecision(2));
-    const isFilling = largest >= 5e8 || squares / count >= largest ** 2 / 16;
+    const isFilling =
+      -loud.lowest >= Math.max(from, 9000) ||
+      largest >= 5e8 ||
+      squares / count >= largest ** 2 / 16;
     if (!isFilling) step = Math.max(step, 2 ** -23 * largest);
     const rest = plainRules(got, ref, width, { ...type, step }, limits, from);
     const isHidden = rest.count >= (isFilling ? 1 : 4) && 32 * rest.squares <= largest * rest.sum;

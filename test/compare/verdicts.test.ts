@@ -142,6 +142,19 @@ describe('default limits', () => {
     }
   });
 
+  test.each([
+    [-1e8, 1],
+    [-1e6, 0.02],
+    [-1e4, 2e-4],
+  ])('a few masks of %d that differ in their last bit hide no error of %d', async (mask, error) => {
+    const [live, wobble] = [noise(4096), noise(4096, 2)];
+    const ref = live.map((value, at) => (at % 512 < 4 ? mask : value));
+    const got = ref.map((value, at) =>
+      at % 512 < 4 ? mask * (1 + 1e-7) : value + error * wobble[at],
+    );
+    expect(await verdict(got, ref, { shape: [8, 512] })).toBe('fail');
+  });
+
   test('two allowed tokens among banned ones, and small values among padding, count', async () => {
     const logits = (yes, no) => new Float64Array(32_000).fill(-1e4).with(7, yes).with(900, no);
     expect(await verdict(logits(-7, 40), logits(12.5, 3.25), { dtype: 'bf16' })).toBe('fail');

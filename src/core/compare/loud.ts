@@ -8,8 +8,8 @@ const LOUD_SHARE = 0.3;
 const MIN_CONTRAST = 32;
 /** Beside a few peaks, fewer values than this may well be one sum that cancels. */
 const MIN_QUIET_VALUES = 4;
-/** Loud values that are this many, or this large, fill places and were not computed. */
-const FILLING = { share: 1 / 16, from: 5e8 };
+/** Loud values that are this many, this large or this negative fill places, and were not computed. */
+const FILLING = { share: 1 / 16, from: 5e8, mask: 9000 };
 
 /** Values that might be loud enough to hide the errors of the others. */
 export interface Loudness {
@@ -27,8 +27,11 @@ export function loudnessOf({ sum, max, largestError }: Totals, unit: number): Lo
   const leastQuietSum = sum.absRef - sum.refSquares / (from * unit) / unit;
   if (leastQuietSum < Infinity && MIN_CONTRAST * leastQuietSum > largest * sum.live)
     return undefined;
+  const isMask = max.negativeRef >= Math.max(from, FILLING.mask);
   const isFilling =
-    largest >= FILLING.from || sum.refSquares / (largest * unit) ** 2 >= FILLING.share * sum.live;
+    isMask ||
+    largest >= FILLING.from ||
+    sum.refSquares / (largest * unit) ** 2 >= FILLING.share * sum.live;
   return { largest, from, step: isFilling ? 0 : 2 ** -23 * largest };
 }
 
