@@ -1,4 +1,3 @@
-import colors from 'picocolors';
 import type { BaselineRow } from '../../core/bench/baseline';
 import type { BenchResult, Conditions, StageRatio, StepTime } from '../../core/protocol/bench';
 import {
@@ -15,6 +14,7 @@ import {
 } from '../../core/protocol/bench-text';
 import { countOf } from '../../core/protocol/number-text';
 import type { Result } from '../../core/protocol/result';
+import { colors } from './colors';
 import { findingText } from './findings-text';
 import { plainText } from './plain-text';
 import { resultText } from './result-text';

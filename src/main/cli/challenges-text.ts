@@ -1,6 +1,6 @@
-import colors from 'picocolors';
 import { challengeWord } from '../../core/protocol/challenge-text';
 import type { Challenge, Row, RowName } from '../../core/protocol/result';
+import { colors } from './colors';
 import { plainText } from './plain-text';
 
 const TITLES: Record<Challenge['kind'], string> = { rival: 'Rivals', refusal: 'Refusals' };

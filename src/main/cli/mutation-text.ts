@@ -1,7 +1,7 @@
-import colors from 'picocolors';
 import { waiverOf, type Mutant, type MutationReport } from '../../core/protocol/mutate';
 import { coverageCounts, mutantCounts } from '../../core/protocol/mutation-summary';
 import { flowText } from '../../core/yaml/editing';
+import { colors } from './colors';
 import { displayPath, findingText } from './findings-text';
 import { plainText } from './plain-text';
 

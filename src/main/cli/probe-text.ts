@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import colors from 'picocolors';
 import { invocationText } from '../../core/protocol/invocation-text';
 import { indexText, valueText } from '../../core/protocol/number-text';
 import type { Plot, ProbeResult, Trace } from '../../core/protocol/probe';
 import { lineValues, writerText, type TraceView } from '../../core/protocol/trace-view';
+import { colors } from './colors';
 import { displayPath, findingText } from './findings-text';
 import { plainText } from './plain-text';
 import { tableText } from './table-text';

@@ -1,4 +1,3 @@
-import colors from 'picocolors';
 import { hasFigures } from '../../core/protocol/challenge-text';
 import { countOf, countText, figureText } from '../../core/protocol/number-text';
 import {
@@ -14,6 +13,7 @@ import {
 import { rowNamer } from '../../core/report/row-name';
 import { NO_FIGURE, whyUnmeasured } from '../../core/report/unmeasured';
 import { challengesText } from './challenges-text';
+import { colors } from './colors';
 import { findingText } from './findings-text';
 import { plainText } from './plain-text';
 import { tableText, type Column } from './table-text';

@@ -1,7 +1,7 @@
-import colors from 'picocolors';
 import { countOf, countText } from '../../core/protocol/number-text';
 import type { PointSpec, PointVerdict, SweepPoint, SweepReport } from '../../core/protocol/sweep';
 import { pointCounts, pointText } from '../../core/protocol/sweep-summary';
+import { colors } from './colors';
 import { findingText } from './findings-text';
 import { plainText } from './plain-text';
 import { resultText } from './result-text';

@@ -1,4 +1,3 @@
-import colors from 'picocolors';
 import type { Candidate, TuneResult } from '../../core/protocol/bench';
 import {
   isImprovement,
@@ -9,6 +8,7 @@ import {
   tuningOutcome,
 } from '../../core/protocol/bench-text';
 import { conditionsLine, figure, paragraphs } from './bench-text';
+import { colors } from './colors';
 import { findingText } from './findings-text';
 import { plainText } from './plain-text';
 import { resultText } from './result-text';

@@ -1,12 +1,12 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import colors from 'picocolors';
 import { InputError } from '../../../core/errors';
 import type { CaseForm, FormField } from '../../../core/protocol/authoring';
 import { countOf } from '../../../core/protocol/number-text';
 import { authoringApi, casePathFor } from '../../engine/authoring';
 import { onFile } from '../../engine/file-source';
 import { absoluteReference } from '../../engine/absolute-reference';
+import { colors } from '../colors';
 import { EXIT_CODES, type CommandAction } from '../command';
 import { displayPath } from '../findings-text';
 import { plainText } from '../plain-text';

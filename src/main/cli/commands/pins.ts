@@ -1,5 +1,4 @@
 import { join, resolve } from 'node:path';
-import colors from 'picocolors';
 import { InputError } from '../../../core/errors';
 import {
   lockOfCase,
@@ -11,6 +10,7 @@ import { writeWhole } from '../../engine/atomic-write';
 import { pinsApi } from '../../engine/pins';
 import type { CaseFlags } from '../case-flags';
 import { caseRequests, isFolder } from '../case-requests';
+import { colors } from '../colors';
 import { EXIT_CODES, type CommandAction } from '../command';
 import { displayPath, findingText } from '../findings-text';
 import { plainText } from '../plain-text';
