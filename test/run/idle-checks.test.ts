@@ -128,6 +128,49 @@ describe('what never applies', () => {
     });
   });
 
+  describe.each([
+    ['rival', { edit: [{ file: 'k.wgsl', replace: '2 *', with: '3 *' }] }],
+    ['refusal', { params: { N: -1 }, says: '-1' }],
+  ])('a %s', (kind, change) => {
+    const challenged = (keys, extra) =>
+      doubling({ [`${kind}s`]: { bad: { ...change, ...keys } }, ...extra });
+
+    test.each([
+      challenged({ when: false }),
+      challenged({ when: "KIND == 'evn'" }, { each }),
+      challenged({ when: 'step == 2' }, { steps: 2 }),
+    ])('is an error where that is certain: %#', async (spec) => {
+      expect(await errorOf(spec)).toContain(`${kind}s.bad.when: the ${kind} never applies`);
+    });
+
+    const even = { when: "KIND == 'even'" };
+    test.each([
+      [challenged({ when: 'N < 9' }), {}, 'with these params'],
+      [challenged(even, { each }), { KIND: 'odd' }, 'with these params'],
+      [challenged(even, { each, stage: { when: "KIND == 'odd' || N < 9" } }), {}, 'with these'],
+      [challenged({ when: false, skipped: '{N} is too few' }), {}, '100 is too few'],
+    ])('is a note where it may be meant: %#', async (spec, params, reason) => {
+      const result = await run(spec, DOUBLE, { variant: { params } });
+      expect(result.verdict).toBe('pass');
+      expect(messages(result)).toContain(`The ${kind} "bad" is skipped: ${reason}`);
+    });
+
+    test('runs without a note where one combination suits it', async () => {
+      const result = await run(challenged({ ...even, skipped: 'unused' }, { each }), DOUBLE);
+      expect(result).toMatchObject({ verdict: 'pass', findings: [] });
+      expect(result.rows.at(-1).stage).toBe(kind);
+    });
+  });
+
+  test('a combination in which no stage runs is a note', async () => {
+    const spec = doubling({ each: { A: [1, 2], B: [1, 2] }, stage: { when: 'A <= B' } });
+    expect(await run(spec, DOUBLE)).toMatchObject({
+      verdict: 'pass',
+      findings: [{ kind: 'note', message: 'No stage runs in the arm "A=2 B=1".' }],
+    });
+    expect((await run(spec, DOUBLE, { variant: { params: { A: 2, B: 1 } } })).verdict).toBe('fail');
+  });
+
   test('a row that stages share need apply in only one of them', async () => {
     const rows = { y: TWICE, first: { ...TWICE, tensor: 'y', when: 'step == 0' } };
     const spec = expecting(rows, { steps: 2 });

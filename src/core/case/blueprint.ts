@@ -29,7 +29,7 @@ export interface Blueprint {
   checks: Check[];
   /** The params under `each` that take several values here. */
   varied: readonly string[];
-  /** Notes on the stages and rows that were left out, and on arms that no row checks. */
+  /** Notes on the stages, rows, rivals and refusals that were left out, and on arms that no row checks. */
   skipped: Finding[];
 }
 
@@ -39,6 +39,8 @@ export interface BuildSettings {
   changes: readonly Change[];
   /** The case without a variant's changes. Its references stand, so that a fault cannot move both sides. */
   original?: Blueprint;
+  /** Set for the case itself, to which alone its rivals and refusals belong. */
+  hasChallenges?: boolean;
 }
 
 export const checkId = ({ stage, name }: Pick<Check, 'stage' | 'name'>): string =>
@@ -100,7 +102,7 @@ function applies(arm: Arm, stage: StageRun, name: string, spec: ExpectationSpec)
 
 export function buildBlueprint(
   loaded: Loaded,
-  { adapter, changes, original }: BuildSettings,
+  { adapter, changes, original, hasChallenges }: BuildSettings,
 ): Blueprint {
   const { spec, root } = loaded;
   const offered = new OfferedNames();
@@ -166,11 +168,18 @@ export function buildBlueprint(
       if (arm.context.armName !== undefined) earlierArms.set(arm.context.armName, arm.table);
     }
   }
+  const tables: TensorTable[] = [];
   for (let step = 0; step < steps; step++) {
     if (step > 0) for (const arm of arms) arm.advance();
+    for (const { table } of arms) tables.push(table);
     for (const index of spec.stages.keys()) for (const group of groups) addStage(index, group);
   }
-  const notes = [...skipped.values(), ...omissions.notes(stages, checks)];
+  const labels = arms.flatMap(({ context }) => context.arm ?? []);
+  const notes = [
+    ...skipped.values(),
+    ...omissions.notes(stages, checks, labels),
+    ...(hasChallenges ? omissions.challengeNotes(stages, tables) : []),
+  ];
   offered.check();
   return { params, tensors, steps, stages, checks, varied, skipped: notes };
 }

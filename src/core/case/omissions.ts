@@ -8,6 +8,7 @@ import type { Place } from './place';
 import { withValues } from './requirements';
 import type { ExpectationSpec, StageSpec } from './schema/stage';
 import type { StageRun } from './stage';
+import type { TensorTable } from './tensor-table';
 
 const MAX_NAMED_ARMS = 4;
 
@@ -19,6 +20,26 @@ const referredArms = ({ ref, differs, oneOf = {} }: ExpectationSpec): string[] =
   [ref, differs, ...Object.values(oneOf)].flatMap((other) =>
     typeof other === 'object' ? (other.arm ?? []) : [],
   );
+
+const NOWHERE = {
+  stage: 'at no step and in no arm',
+  row: 'nowhere that its stage runs',
+  rival: 'nowhere that a stage runs',
+  refusal: 'nowhere that a stage runs',
+};
+
+function armList(arms: readonly string[]): string {
+  const named = arms.slice(0, MAX_NAMED_ARMS).map((arm) => `"${arm}"`);
+  const more = arms.length > named.length ? ` and ${arms.length - named.length} more` : '';
+  return `the ${arms.length > 1 ? 'arms' : 'arm'} ${named.join(', ')}${more}`;
+}
+
+/** Whether the `when` of a rival or a refusal holds at some step of some arm. */
+export const holdsInSome = (
+  tables: readonly TensorTable[],
+  { when = true }: Conditional,
+  place: Place,
+): boolean => tables.some(({ scope }) => place.at('when').number(when, scope));
 
 /**
  * What a build has left out at every step and in every arm. That is an error where no param could
@@ -41,14 +62,31 @@ export class Omissions {
     this.#applied.set(index, known);
   }
 
-  notes(stages: readonly StageRun[], checks: readonly Check[]): Finding[] {
+  /** `arms` are the labels of all that were planned. */
+  notes(stages: readonly StageRun[], checks: readonly Check[], arms: readonly string[]): Finding[] {
     const { spec, root } = this.document;
     const notes = spec.stages.flatMap((stage, index) =>
       this.#ofStage(stage, root.at('stages', index), this.#applied.get(index)),
     );
     // A case that checks nothing at all fails for that.
     const checksNothing = checks.every(({ info }) => info);
-    return checksNothing ? notes : [...notes, ...this.#ofArms(stages, checks)];
+    return checksNothing ? notes : [...notes, ...this.#ofArms(stages, checks, arms)];
+  }
+
+  /** `tables` are those of every step and arm, whether or not a stage runs there. */
+  challengeNotes(stages: readonly StageRun[], tables: readonly TensorTable[]): Finding[] {
+    const { spec, root } = this.document;
+    const running = stages.map(({ table }) => table);
+    return (['rival', 'refusal'] as const).flatMap((kind) =>
+      Object.entries<Conditional>(spec[`${kind}s`] ?? {}).flatMap(([name, { when, skipped }]) => {
+        const place = root.at(`${kind}s`, name);
+        if (when === undefined || holdsInSome(running, { when }, place)) return [];
+        const isFixed = this.#isFixed({ when }, place) && !holdsInSome(tables, { when }, place);
+        const reason = this.#reason(kind, { when, skipped }, place, isFixed);
+        const message = `The ${kind} "${name}" is skipped: ${reason}.`;
+        return { kind: 'note', message, ...place.at('when').location() };
+      }),
+    );
   }
 
   #ofStage(stage: StageSpec, place: Place, applied: ReadonlySet<string> | undefined): Finding[] {
@@ -77,7 +115,7 @@ export class Omissions {
 
   /** Why it never applies. Throws where that cannot be meant. */
   #reason(
-    kind: 'stage' | 'row',
+    kind: keyof typeof NOWHERE,
     { when, arms, skipped }: Conditional,
     place: Place,
     isFixed: boolean,
@@ -85,9 +123,10 @@ export class Omissions {
     if (arms?.length === 0)
       throw place.at('arms').error({ problem: `it lists no arm, so the ${kind} never applies` });
     if (skipped !== undefined) return withValues(skipped, this.scope);
-    const nowhere = kind === 'stage' ? 'at no step and in no arm' : 'nowhere that its stage runs';
     const reason =
-      when === undefined ? 'none of its arms runs its stage' : `"${String(when)}" holds ${nowhere}`;
+      when === undefined
+        ? 'none of its arms runs its stage'
+        : `"${String(when)}" holds ${NOWHERE[kind]}`;
     if (!isFixed) return `with these params, ${reason}`;
     throw place.at(when === undefined ? 'arms' : 'when').error({
       problem: `the ${kind} never applies, since ${reason}`,
@@ -137,7 +176,11 @@ export class Omissions {
     );
   }
 
-  #ofArms(stages: readonly StageRun[], checks: readonly Check[]): Finding[] {
+  #ofArms(
+    stages: readonly StageRun[],
+    checks: readonly Check[],
+    planned: readonly string[],
+  ): Finding[] {
     const { spec, root } = this.document;
     const rows = spec.stages.flatMap((stage) =>
       Object.values(stage.expect ?? {}).map((row) => ({ stage, row })),
@@ -159,10 +202,12 @@ export class Omissions {
       ),
     );
     for (const { stage, info } of checks) if (!info) unchecked.delete(stage.context.arm ?? '');
-    if (unchecked.size === 0) return [];
-    const named = [...unchecked].slice(0, MAX_NAMED_ARMS).map((arm) => `"${arm}"`);
-    const more = unchecked.size > named.length ? ` and ${unchecked.size - named.length} more` : '';
-    const message = `No row checks the ${unchecked.size > 1 ? 'arms' : 'arm'} ${named.join(', ')}${more}.`;
-    return [{ kind: 'note', message, ...root.at(spec.arms ? 'arms' : 'each').location() }];
+    // No error, since `when` is the only way to leave a combination of `each` out.
+    const running = new Set(stages.map(({ context }) => context.arm));
+    const empty = planned.filter((arm) => !running.has(arm));
+    const location = root.at(spec.arms ? 'arms' : 'each').location();
+    const note = (lack: string, arms: readonly string[]): Finding[] =>
+      arms.length > 0 ? [{ kind: 'note', message: `${lack} ${armList(arms)}.`, ...location }] : [];
+    return [...note('No stage runs in', empty), ...note('No row checks', [...unchecked])];
   }
 }

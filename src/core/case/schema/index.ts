@@ -19,6 +19,7 @@ const changeFields = mapping({
 const challengeFields = {
   ...changeFields.shape,
   when: setting.optional().describe('It applies if this holds in some arm.'),
+  skipped: z.string().optional().describe('Why not, reported where `when` holds in no arm.'),
 };
 
 export const caseSchema = mapping({

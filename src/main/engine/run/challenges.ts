@@ -1,14 +1,13 @@
 import { listsArm } from '../../../core/case/arms';
-import type { Blueprint } from '../../../core/case/blueprint';
 import { describeChange, StaleEdit, type Change } from '../../../core/case/change';
 import type { Check } from '../../../core/case/checks';
+import { holdsInSome } from '../../../core/case/omissions';
 import type { Place } from '../../../core/case/place';
 import { broken, upheld } from '../../../core/compare/expectations';
 import type { Pair } from '../../../core/compare/pair';
 import { InputError, UnavailableInput } from '../../../core/errors';
 import { suggestName } from '../../../core/nearest-name';
 import type { Challenge, Comparison, Row, RowName } from '../../../core/protocol/result';
-import type { Setting } from '../../../core/protocol/run';
 import type { Evaluation } from './evaluation';
 import { Judge, type Judgement } from './judge';
 import type { Session } from './session';
@@ -121,9 +120,6 @@ async function judgeRefusal(
   return { comparison: broken('refused', reason, 1) };
 }
 
-const holdsInSomeArm = ({ stages }: Blueprint, when: Setting, place: Place): boolean =>
-  stages.some(({ table }) => place.at('when').number(when, table.scope));
-
 interface Declared {
   kind: Challenge['kind'];
   name: string;
@@ -134,7 +130,7 @@ interface Declared {
 /** The rivals that apply at the case's params, then the refusals. */
 export async function challengesOf(session: Session, evaluation: Evaluation): Promise<Declared[]> {
   const loaded = await session.loaded();
-  const original = await session.original();
+  const tables = (await session.original()).stages.map(({ table }) => table);
   const declared = [
     ...Object.entries(loaded.spec.rivals ?? {}).map(([name, value]) => ({
       kind: 'rival' as const,
@@ -151,8 +147,7 @@ export async function challengesOf(session: Session, evaluation: Evaluation): Pr
   ];
   return declared.flatMap(({ kind, name, value, judge }) => {
     const change = { value, place: loaded.root.at(`${kind}s`, name) };
-    const applies = holdsInSomeArm(original, value.when ?? true, change.place);
-    return applies ? [{ kind, name, change, judge }] : [];
+    return holdsInSome(tables, value, change.place) ? [{ kind, name, change, judge }] : [];
   });
 }
 

@@ -87,6 +87,7 @@ export class Session {
         adapter: this.adapter,
         changes: [params, ...changes],
         original,
+        hasChallenges: changes.length === 0,
       });
     } catch (error) {
       if (error instanceof UnreadableShader && this.host.policy !== 'check')
