@@ -202,6 +202,84 @@ describe('a reference that is the tensor itself', () => {
     expect(await rowOf(row)).toBe(verdict);
   });
 
+  const MODULES = {
+    'own.ts': `export const copy = ({ y }) => y.data;
+      export const sorted = ({ y }) => y.data.toSorted();
+      export const strict = ({ y }) => { if (y.data[0] < 0) throw new Error('negative'); return y.data; };`,
+    'keep.wgsl': elementwise('y[i] = y[i] + 0 * x[i];'),
+    'fold.wgsl': elementwise('y[i] = abs(y[i]) + 0 * x[i];'),
+  };
+  const lateRow = async (stage, extra = {}) => {
+    const spec = withStage(stage, { tensors: { ...tensors, a: { shape: ['N'] }, ...extra } });
+    return (await run(spec, { ...DOUBLE, ...MODULES })).rows.at(-1);
+  };
+  const FOLLOWS = { verdict: 'vacuous', reason: expect.stringContaining('made from the output') };
+
+  test.each([
+    { ref: { formula: 'y + 0' } },
+    { ref: { formula: 'y * 1' }, exact: true },
+    { ref: { formula: 'whole + x - x' } },
+    { ref: { formula: 'y + 1e-9 * (2 * x - y)' } },
+    { ref: { from: 'y', cast: 'f16' } },
+    { ref: { from: 'y', cast: 'bf16' } },
+    { slice: ['50:'], ref: { formula: '-(-half)' } },
+    { ref: { concat: [{ from: 'y', slice: [':50'] }, 'half'] } },
+    { ref: { formula: 'i == 0 ? 2 : y' }, ignore: [[0]] },
+    { ref: { module: 'own.ts#copy', inputs: ['y'] } },
+    { ref: { shader: 'keep.wgsl', workgroups: [2] } },
+    { oneOf: { own: { formula: 'y + 0' }, other: { formula: 'x' } } },
+    { tensor: 'x', ref: { formula: 'x + 0' } },
+  ])('%j passes any output, and is vacuous', async (y) => {
+    expect(await lateRow({ expect: { y } })).toMatchObject(FOLLOWS);
+  });
+
+  test.each([{ y: { ref: { formula: 'a / 2' } } }, { a: { ref: { formula: 'y + y' } } }])(
+    '%j is vacuous through a tensor that is set',
+    async (rows) => {
+      const stage = { set: { a: { formula: 'y / 4 * 8' } }, expect: rows };
+      expect(await lateRow(stage)).toMatchObject(FOLLOWS);
+    },
+  );
+
+  test.each(['u32', 'i16', 'u8'])('so is a view of the type %s', async (dtype) => {
+    const stage = { expect: { bits: { ref: { formula: 'bits + 0' } } } };
+    expect(await lateRow(stage, { bits: { view: 'y', dtype } })).toMatchObject(FOLLOWS);
+  });
+
+  test.each([
+    { ref: { formula: 'min(y, 1e30)' } },
+    { ref: { formula: 'max(y, -1e30)' } },
+    { ref: { formula: 'round(y)' } },
+    { ref: { formula: 'y == 0 ? 1 : y' } },
+    { ref: { formula: '(y + 2 * x) / 2' } },
+    { slice: [3], ref: { from: 'y', slice: [3], cast: 'f16' }, atol: 0, rtol: 0 },
+    { ref: { module: 'own.ts#sorted', inputs: ['y'] } },
+    { ref: { module: 'own.ts#strict', inputs: ['y'] } },
+    { ref: { shader: 'fold.wgsl', workgroups: [2] } },
+    { slice: [':50'], ref: { formula: 'half - 100' } },
+  ])('%j can fail, and passes', async (y) => {
+    expect((await lateRow({ expect: { y } })).verdict).toBe('pass');
+  });
+
+  test('a symmetry can fail, and passes', async () => {
+    const stage = { expect: { square: { ref: { from: 'square', permute: [1, 0] } } } };
+    const extra = {
+      x: { shape: ['N'], formula: '1 + floor(i / 10) * (i % 10)' },
+      square: { view: 'y', shape: [10, 10] },
+    };
+    expect((await lateRow(stage, extra)).verdict).toBe('pass');
+  });
+
+  test('so does a kernel in place, against the contents before it', async () => {
+    const stage = {
+      shader: 'k2.wgsl',
+      workgroups: [2],
+      expect: { y: { ref: { formula: 'y + x' } } },
+    };
+    const files = { ...DOUBLE, 'k2.wgsl': elementwise('y[i] += x[i];') };
+    expect(verdicts(await run(withStage(stage), files))).toEqual(['y: pass', 'y: pass']);
+  });
+
   test.each([
     ['// Twice.\n y[i] = 2*x[i] /* exact */;', 'vacuous'],
     ['y[i] = x[i] * 2;', 'pass'],

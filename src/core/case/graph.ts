@@ -184,16 +184,17 @@ export function outputOf({ outputs }: Launch, buffer: string): Value {
 
 /**
  * A function that gives each value as it would be with `replacements` (by key) in its making.
- * Only launches that `reaches` accepts are made anew.
+ * Only launches that `reaches` accepts are made anew, and only the host's values that `mayChange`.
  */
 export function substitution(
   replacements: ReadonlyMap<string, Value>,
   reaches: (launch: Launch) => boolean,
+  mayChange = ({ fromGpu }: Value): boolean => fromGpu,
 ): (value: Value) => Value {
   const known = new Map(replacements);
   function remake(value: Value): Value {
     const { source } = value;
-    if (source.kind === 'host' && value.fromGpu) {
+    if (source.kind === 'host' && mayChange(value)) {
       return hostValue(
         value,
         JSON.parse(source.recipe),

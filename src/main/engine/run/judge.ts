@@ -11,6 +11,7 @@ import { elementCount, type Tensor } from '../../../core/tensor/tensor';
 import { reinterpret } from '../../../core/tensor/views';
 import { comparePair } from '../comparing';
 import { sameBytes, type Evaluation } from './evaluation';
+import { FOLLOWS_OUTPUT, followsOutput } from './self-reference';
 
 const RERUNS = 2;
 
@@ -207,6 +208,12 @@ export class Judge {
         sameSource: isSameSource(value, check.got),
       };
       const verdict = await this.#inBothRuns(get(check.got), get(value), pair);
+      const { comparison } = verdict;
+      if (
+        comparison.verdict === 'pass' &&
+        (await followsOutput(this.evaluation, check, value, pair))
+      )
+        verdict.comparison = { ...comparison, verdict: 'vacuous', reason: FOLLOWS_OUTPUT };
       const isUnsound = get(value).twin && verdict.comparison.verdict === 'fail';
       const note = isUnsound
         ? 'The reference is not fully written, or differs between runs.'

@@ -1,5 +1,6 @@
 import { mapValues, valuesOf, type Check } from '../../../core/case/checks';
 import { substitution, type Value } from '../../../core/case/graph';
+import { isMadeOfOutput } from '../../../core/case/other-outputs';
 import { referenceInput, type Patch } from '../../../core/case/reference-input';
 import { isSameSource } from '../../../core/case/same-source';
 import { moments, type StageRun } from '../../../core/case/stage';
@@ -29,6 +30,8 @@ class References {
     const { target, test, stage, got } = check;
     const reference = test.kind === 'matches' ? test.references[0].value : undefined;
     if (!target || !reference || isSameSource(reference, got)) return;
+    // It would hand a wrong output on as the right one.
+    if (isMadeOfOutput(check, reference)) return;
     this.of(stage, target.slot.buffer).push({ check, reference });
   }
 
