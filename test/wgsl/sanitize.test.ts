@@ -274,7 +274,17 @@ describe('select forgets a bad read only if nothing comes of it:', () => {
     fn at(k: u32) -> f32 { return x[k]; } fn total(v: f32) -> f32 { return subgroupAdd(v); }
     fn deep(k: u32) -> f32 { return total(x[k]); } fn boxed(v: f32) -> Box { return Box(total(v)); }
     fn keep(v: f32) -> bool { kept = v; return true; } fn both(a: f32, b: f32) -> vec2f { return vec2f(a + b); }
-    fn add(to: ptr<function, f32>, v: f32) -> f32 { *to += v; return v; }`;
+    fn add(to: ptr<function, f32>, v: f32) -> f32 { *to += v; return v; }
+    fn pick(v: f32, ok: bool) -> f32 { return select(0, v, ok); }
+    fn relay(v: f32, ok: bool) -> f32 { let twice = 2 * v; return pick(twice, ok); }
+    fn leak(v: f32, ok: bool) -> f32 { return select(0, v, ok) + v; }
+    fn stash(v: f32, ok: bool) -> f32 { kept = v; return select(0, v, ok); }
+    fn branch(v: f32, ok: bool) -> f32 { if (v > 3) { return 1; } return select(0, v, ok); }
+    fn summed(v: f32, ok: bool) -> f32 { return select(0, subgroupAdd(v), ok); }
+    fn either(a: f32, b: f32, ok: bool) -> f32 { return select(a, b, ok); }
+    fn pick2(v: vec2f, ok: vec2<bool>) -> vec2f { return select(vec2f(), v, ok); }
+    fn synced(n: u32, v: f32, ok: bool) -> f32 { if (select(0u, n, true) > 0) { workgroupBarrier(); } return select(0, v, ok); }`;
+  const PAIR = 'let v = vec2f(x[0], x[i]); let first = vec2(true, i < 12); let second = first.yx;';
   const kinds = async (body) => {
     const { findings } = await sanitized(`enable subgroups;\n${kernel(body, HELPERS)}`);
     return findings.map(({ kind }) => kind);
@@ -304,6 +314,41 @@ describe('select forgets a bad read only if nothing comes of it:', () => {
     'let w = select(vec2f(), vec2f(x[i], 1).yx, vec2(i < 12, true));',
     'let w = select(vec3f(), vec3f(1, vec2f(x[i])), vec3(false, i < 12, true));',
     'let w = select(vec2f(), vec2f(1, total(x[i])), vec2(true, i < 12));',
+    'let w = pick(x[i], i < 13);',
+    'let w = pick(1, x[i] > 0);',
+    'let w = relay(x[i], i < 13);',
+    'let w = leak(x[i], i < 12);',
+    'let w = stash(x[i], i < 12);',
+    'let w = select(0, stash(x[i], false), i < 12);',
+    'let w = branch(x[i], i < 12);',
+    'let w = summed(x[i], i < 12);',
+    'let w = pick(total(x[i]), i < 12);',
+    'let w = pick(boxed(x[i]).v, i < 12);',
+    'let w = either(x[i], 0, i < 12);',
+    'let w = either(x[i], either(x[0], 0, true), false);',
+    'let w = pick(x[0], true) + pick(pick(x[i], true), true);',
+    'let w = x[i] + pick(x[0], false);',
+    'let v = x[i]; let w = pick(v, i < 12) + v;',
+    'for (var k = 0u; k < 2; k++) { let w = pick(x[i * (1 - k)], k == 0); }',
+    'let w = pick2(vec2f(x[0], x[i]), vec2(i < 12, true));',
+    ...[
+      'select(vec2f(), v, second)',
+      'select(v, vec2f(), first)',
+      'select(vec2f(), v.yx, first)',
+      'select(vec2f(), (v).yy, first)',
+      'select(vec2f(), v + v.yx, first)',
+      'select(vec2f(), v * v.y, first)',
+      'select(vec2f(), v * x[i], vec2(true, false))',
+      'select(vec2f(), vec2f(v[l % 2]), vec2(true, false))',
+      'select(vec2f(), normalize(v), first)',
+      'select(vec2f(), mat2x2f(1, 2, 3, 4) * v, first)',
+      'select(vec2f(), subgroupAdd(v), first)',
+      'select(vec3f(), vec3f(1, v), vec3(first, true))',
+      'select(vec2f(), v, first) + v',
+      'select(vec2f(), v, first) + v[1]',
+      'select(vec2f(), v, true)',
+      'pick2(v.yx, first)',
+    ].map((value) => `${PAIR} let w = ${value};`),
   ])('a fault in %s', async (body) => {
     expect(await kinds(body)).toEqual(['out-of-bounds']);
   });
@@ -317,6 +362,27 @@ describe('select forgets a bad read only if nothing comes of it:', () => {
     'let w = select((Two(x[i], at(i + 1))), vec2(1, x[0]), vec2(i, i + 1) >= vec2(12));',
     'let v = x[i]; let w = select(vec4f(), vec4(vec2(0, v), vec2f(x[i + 1])), vec4(true, i < 12, vec2(i < 11)));',
     'let w = select(vec2f(), vec2f(1 / f32(l), x[0]), vec2(l > 0, true));',
+    'let w = pick(x[i], i < 12);',
+    'let w = pick(1, true) + relay(at(i), i < 12) + pick(x[0], true);',
+    'let v = x[i]; let w = either(x[0], v, i < 12) + either(v, either(0, x[i], i < 12), i >= 12);',
+    'let w = select(0, leak(x[i], true), i < 12);',
+    'let w = synced(1, x[i], i < 12);',
+    'let w = pick(1 / f32(l), l > 0);',
+    'let w = pick2(vec2f(x[i], x[i + 1]), vec2(i, i + 1) < vec2(12));',
+    'let v = vec2f(1 / f32(l), x[0]); let w = select(vec2f(), v, vec2(l > 0, true));',
+    'let v = 1 / vec2f(f32(l), 1); let w = select(vec2f(), v, vec2(l > 0, true));',
+    ...[
+      'select(vec2f(), v, first)',
+      'select(v, vec2f(), !first)',
+      'select(vec2f(), v.yx, second)',
+      'select(vec2f(), fma(-v, (v), vec2f(x[1])) * x[0], first)',
+      'select(vec2u(), vec2u(v), first)',
+      'select(vec3f(), vec3f(1, v), vec3(true, first))',
+      'select(vec2f(), v, first) + v.x + v[0]',
+      'select(0, v.y, i < 12)',
+      'pick2(2 * v, first)',
+    ].map((value) => `${PAIR} let w = ${value};`),
+    `${PAIR} let u = v.yx * 2; let w = select(vec2f(), u, second);`,
   ])('none in %s', async (body) => {
     expect(await kinds(body)).toEqual([]);
   });

@@ -1,6 +1,6 @@
-import type { DeclarationElem, FnElem, FunctionCallExpression } from 'wesl/core';
+import type { DeclarationElem, ExpressionElem, FnElem, FunctionCallExpression } from 'wesl/core';
 import type { Finding } from '../../protocol/result';
-import { calleeOf, nameOf } from '../parse';
+import { calleeOf, nameOf, type NodeOf } from '../parse';
 import { locate, splice, type Position } from '../shader';
 import { rootOf } from '../uses';
 import { entryPoint } from './entry-point';
@@ -22,6 +22,15 @@ import { StatementRewriter } from './statements';
 export interface Bookends {
   begin?: string;
   end?: string;
+}
+
+/** A value that is passed to a function. */
+export interface Argument {
+  value: string;
+  /** Parameters that follow its own. The function is printed once for each set of them. */
+  companions?: { parameter: string; value: string }[];
+  /** Called before the function is printed for this call. */
+  bind?: () => void;
 }
 
 /** The built-ins that read or write one place through a pointer. */
@@ -174,10 +183,23 @@ export abstract class Rewriter extends StatementRewriter {
     return this.block(fn.body);
   }
 
+  protected argument(
+    node: ExpressionElem,
+    call: FunctionCallExpression,
+    _parameter: NodeOf<'param'>,
+  ): Argument {
+    return { value: this.expression(node, call) };
+  }
+
   protected override callFunction(node: FunctionCallExpression, callee: FnElem): string {
     const pointers = new Map<DeclarationElem, Place>();
+    const passed = new Map<DeclarationElem, Argument>();
     const values = node.arguments.flatMap((argument, index) => {
-      if (!this.isPointer(argument)) return [this.expression(argument, node)];
+      if (!this.isPointer(argument)) {
+        const given = this.argument(argument, node, callee.params[index]);
+        passed.set(callee.params[index], given);
+        return [given, ...(given.companions ?? [])].map(({ value }) => value);
+      }
       const place = this.place(argument);
       if (!place.variable) return [this.address(place, argument)];
       pointers.set(
@@ -187,15 +209,21 @@ export abstract class Rewriter extends StatementRewriter {
       return asParameters(place).values;
     });
     const added = this.addedArguments(node).map(({ value }) => value);
-    return `${this.#instance(callee, pointers)}(${[...values, ...added].join(', ')})`;
+    return `${this.#instance(callee, pointers, passed)}(${[...values, ...added].join(', ')})`;
   }
 
-  #instance(fn: FnElem, pointers: Map<DeclarationElem, Place>): string {
+  #instance(
+    fn: FnElem,
+    pointers: Map<DeclarationElem, Place>,
+    passed: ReadonlyMap<DeclarationElem, Argument>,
+  ): string {
     const parameters = fn.params.flatMap((parameter) => {
       const place = pointers.get(parameter);
       if (place) return dynamicSteps(place).map(({ text, scalar }) => `${text}: ${scalar}`);
       const { typeRef } = parameter.name;
-      return [`${localName(parameter)}: ${typeRef ? this.plain(typeRef) : ''}`];
+      const companions = passed.get(parameter)?.companions ?? [];
+      const own = `${localName(parameter)}: ${typeRef ? this.plain(typeRef) : ''}`;
+      return [own, ...companions.map((it) => it.parameter)];
     });
     const key = [fn.start, ...[...pointers.values()].map(placeText), ...parameters].join();
     const known = this.#instances.get(key);
@@ -205,6 +233,7 @@ export abstract class Rewriter extends StatementRewriter {
 
     const outer = this.pointers;
     this.pointers = pointers;
+    for (const { bind } of passed.values()) bind?.();
     const body = this.functionBody(fn);
     this.pointers = outer;
     const all = [...parameters, ...this.addedArguments().map(({ parameter }) => parameter)];
@@ -231,7 +260,7 @@ export abstract class Rewriter extends StatementRewriter {
   #print(): string {
     const { entry, carrier } = this.kernel;
     const { shader } = this.program;
-    const main = this.#instance(entry, new Map());
+    const main = this.#instance(entry, new Map(), new Map());
     const added = this.addedArguments().map(({ value }) => value);
     const parts = [entryPoint(this.kernel, main, added, this.finish(), this.#usesSubgroup)];
     // A helper's text may add further helpers, which the iteration then reaches.

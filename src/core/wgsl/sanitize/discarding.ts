@@ -1,47 +1,72 @@
 import {
   vecType,
-  visitAst,
   type DeclarationElem,
   type ExpressionElem,
   type FnElem,
   type FunctionCallExpression,
   type Type,
 } from 'wesl/core';
-import { calleeOf, type NodeOf } from '../parse';
+import type { NodeOf } from '../parse';
 import { localName, type Parent } from '../rewrite/expressions';
 import { typeTag, typeText } from '../rewrite/place';
-import { Rewriter } from '../rewrite/rewriter';
-import { armParts, type ArmPart } from './arm-parts';
-import { escapesIn } from './escapes';
+import { Rewriter, type Argument } from '../rewrite/rewriter';
+import {
+  componentCount,
+  componentOperands,
+  componentsRead,
+  eachComponent,
+  swizzleOf,
+  union,
+  type Mask,
+} from './components';
+import { Deferral, isSelect } from './deferral';
 
 /** The rank of no fault. */
 export const NONE = '0xffffffffu';
 
 const TAKE = '$swap($CLEAN)';
 
-const isScalarOrVector = ({ kind }: Type): boolean => kind === 'scalar' || kind === 'vector';
+/** The faults of a value that are set aside: WGSL for each, and the components that it spoils. */
+type Held = Map<string, Mask>;
+
+/** How an expression that is about to be printed goes into a value whose faults are set aside. */
+interface Route {
+  type: Type;
+  /** For each of its components, those of the value that depend on it. */
+  masks: Mask[];
+  /** What the faults spoil that it leaves in `$pending`. Unset for the value itself. */
+  enclosing?: Mask;
+  held: Held;
+}
 
 function partType(whole: Type, size: number): Type {
   if (whole.kind !== 'vector') return whole;
   return size === 1 ? whole.elem : vecType(size as 2 | 3, whole.elem);
 }
 
-const joined = (parts: string[], type: Type): string =>
-  parts.length > 1 ? `${typeText(type)}(${parts.join(', ')})` : parts[0];
+const merged = (faults: string[]): string => faults.reduce((a, b) => `$merge(${a}, ${b})`);
+
+/** One fault for each set of components. */
+function byMask(held: Held): { mask: Mask; fault: string }[] {
+  return [...new Set(held.values())].map((mask) => ({
+    mask,
+    fault: merged([...held.keys()].filter((fault) => held.get(fault) === mask)),
+  }));
+}
 
 /**
  * Keeps each invocation's lowest-ranked fault in `$pending`, and forgets the faults of a value that
- * `select` discards. That holds for what an arm computes or calls, and for `let`s that feed it.
+ * `select` discards. That holds for what an arm computes or calls, and for the `let`s and arguments
+ * that feed it: their faults are set aside by component, and come back wherever that one is used.
  * The fault of a value that escapes on the way moves to `$firm`, where nothing forgets it.
  */
 export abstract class DiscardingRewriter extends Rewriter {
-  /** The expressions within arms and deferred `let`s whose operands escape. */
-  readonly #escaping = new Set<ExpressionElem>();
-  /** `let`s whose fault counts only once their value is used. */
-  readonly #deferred = this.#findDeferred();
+  readonly #deferral = new Deferral(this.kernel);
   /** Grows with each check that is printed, which shows whether an expression can fault. */
   protected pendingChecks = 0;
-  readonly #faulting = new Set<DeclarationElem>();
+  readonly #routes = new Map<ExpressionElem, Route>();
+  /** For the `let`s and parameters of the functions that are being printed. */
+  readonly #held = new Map<DeclarationElem, Held>();
   readonly #faultingFunctions = new Set<FnElem>();
 
   /** WGSL for whether a fault still matters, when only some components of its arm were kept. */
@@ -65,162 +90,164 @@ fn $merge(a: $Fault, b: $Fault) -> $Fault {
 fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return held; }`;
   }
 
-  #isSelect(node: FunctionCallExpression): boolean {
-    if (node.arguments.length !== 3) return false;
-    const name = calleeOf(node);
-    return name.originalName === 'select' && !this.program.declarationOf(name);
-  }
-
-  /** Marks what escapes from a value. If a helper could not pass that on, none of it is discarded. */
-  #isolateEscapes(value: ExpressionElem): boolean {
-    const parts = escapesIn(this.kernel, value);
-    for (const part of parts) {
-      if (!isScalarOrVector(this.program.typeOf(part))) return false;
-      this.#escaping.add(part);
-    }
-    return true;
-  }
-
-  #findDeferred(): Set<DeclarationElem> {
-    const deferred = new Set<DeclarationElem>();
-    const follow = (arm: ExpressionElem): void => {
-      visitAst(arm, (node) => {
-        const source = node.kind === 'ref' ? this.program.declarationOf(node.ident) : undefined;
-        if (source?.kind !== 'let' || !source.init || deferred.has(source)) return;
-        if (!isScalarOrVector(this.program.typeOfDeclared(source))) return;
-        if (!this.#isolateEscapes(source.init)) return;
-        deferred.add(source);
-        follow(source.init);
-      });
-    };
-    for (const fn of this.kernel.reach.functions) {
-      visitAst(fn.body, (node) => {
-        if (node.kind === 'call-expression' && this.#isSelect(node))
-          node.arguments.slice(0, 2).forEach(follow);
-      });
-    }
-    return deferred;
+  /** The next printing of the node sets its faults aside, and enters them in the result. */
+  #setAside(node: ExpressionElem, type: Type, masks = eachComponent(type)): Held {
+    const held: Held = new Map();
+    this.#routes.set(node, { type, masks, held });
+    return held;
   }
 
   protected override declare(node: NodeOf<'var' | 'let' | 'const'>): string {
-    const before = this.pendingChecks;
-    const text = super.declare(node);
-    if (!this.#deferred.has(node) || this.pendingChecks === before) {
-      this.#faulting.delete(node);
-      return text;
-    }
-    this.#faulting.add(node);
-    const name = localName(node);
-    return `let ${name}_outer = ${TAKE}; ${text} let ${name}_fault = $swap(${name}_outer);`;
+    if (node.init && this.#deferral.values.has(node.init))
+      this.#held.set(node, this.#setAside(node.init, this.program.typeOfDeclared(node)));
+    return super.declare(node);
+  }
+
+  protected override argument(
+    node: ExpressionElem,
+    call: FunctionCallExpression,
+    parameter: NodeOf<'param'>,
+  ): Argument {
+    if (!this.#deferral.values.has(node)) return super.argument(node, call, parameter);
+    const held = this.#setAside(node, this.program.typeOfDeclared(parameter));
+    const value = this.expression(node, call);
+    const faults = byMask(held).map((it) => ({
+      ...it,
+      name: `${localName(parameter)}_fault_${swizzleOf(it.mask)}`,
+    }));
+    return {
+      value,
+      companions: faults.map(({ name, fault }) => ({ parameter: `${name}: $Fault`, value: fault })),
+      bind: () => this.#held.set(parameter, new Map(faults.map(({ name, mask }) => [name, mask]))),
+    };
   }
 
   protected override expression(node: ExpressionElem, parent?: Parent): string {
-    const text = super.expression(node, parent);
-    if (!this.#escaping.has(node)) return text;
-    const type = this.program.typeOf(node);
-    const name = `$escape_${typeTag(type)}`;
-    this.helper(
+    const route = this.#routes.get(node);
+    this.#routes.delete(node);
+    if (this.isConstant(node)) return super.expression(node, parent);
+    if (route) this.#routeOperands(node, route);
+    const before = this.pendingChecks;
+    const text = this.#escaped(node, this.#used(node, super.expression(node, parent), route));
+    if (!route || this.pendingChecks === before || union(route.masks) === route.enclosing)
+      return text;
+    this.pendingChecks = before;
+    // Without recursion, nothing reaches this place again while its value is in scope.
+    const slot = this.uniqueName('aside');
+    this.helper(slot, () => `var<private> ${slot} = $CLEAN;`);
+    route.held.set(slot, union(route.masks));
+    const keep = `${slot} = $swap(outer);`;
+    return `${this.#passing(`${slot}_keep`, route.type, 'outer: $Fault, value: T', keep)}(${TAKE}, ${text})`;
+  }
+
+  #routeOperands(node: ExpressionElem, { masks, held }: Route): void {
+    for (const { node: operand, first, count } of componentOperands(this.program, node)) {
+      this.#routes.set(operand, {
+        type: this.program.typeOf(operand),
+        masks: masks.slice(first, first + count),
+        enclosing: union(masks),
+        held,
+      });
+    }
+  }
+
+  /** A function that runs the statement and returns `value`. In `parameters`, T is its type. */
+  #passing(name: string, type: Type, parameters: string, statement: string): string {
+    const typed = parameters.replace(/\bT\b/, typeText(type));
+    return this.helper(
       name,
-      () => `fn ${name}(outer: $Fault, value: ${typeText(type)}) -> ${typeText(type)} {
-  $firm = $merge($firm, $swap(outer));
-  return value;
-}`,
+      () => `fn ${name}(${typed}) -> ${typeText(type)} { ${statement} return value; }`,
     );
+  }
+
+  #escaped(node: ExpressionElem, text: string): string {
+    if (!this.#deferral.escaping.has(node)) return text;
+    const type = this.program.typeOf(node);
+    const keep = '$firm = $merge($firm, $swap(outer));';
+    const name = this.#passing(`$escape_${typeTag(type)}`, type, 'outer: $Fault, value: T', keep);
     return `${name}(${TAKE}, ${text})`;
+  }
+
+  /** Brings back the faults of the components that are read of a `let` or a parameter. */
+  #used(node: ExpressionElem, text: string, route?: Route): string {
+    const { name, masks: read } = componentsRead(this.program, node);
+    const source = name.kind === 'ref' ? this.program.declarationOf(name.ident) : undefined;
+    const masks = route?.masks ?? read.map(() => 1);
+    const faults: string[] = [];
+    for (const [fault, spoiled] of (source && this.#held.get(source)) ?? []) {
+      const reached = union(masks.filter((_, index) => read[index] & spoiled));
+      if (reached === union(masks)) faults.push(fault);
+      else if (reached !== 0) route?.held.set(fault, reached | (route.held.get(fault) ?? 0));
+    }
+    if (faults.length === 0) return text;
+    this.pendingChecks++;
+    const type = this.program.typeOf(node);
+    const keep = '$pending = $merge($pending, fault);';
+    const use = this.#passing(`$use_${typeTag(type)}`, type, 'value: T, fault: $Fault', keep);
+    return `${use}(${text}, ${merged(faults)})`;
   }
 
   /** A function is printed at its first call only, but can fault at each. */
   protected override callFunction(node: FunctionCallExpression, callee: FnElem): string {
+    const text = super.callFunction(node, callee);
     if (this.#faultingFunctions.has(callee)) this.pendingChecks++;
-    return super.callFunction(node, callee);
+    return text;
   }
 
   protected override functionBody(fn: FnElem): string {
     const before = this.pendingChecks;
     const text = super.functionBody(fn);
     if (this.pendingChecks > before) this.#faultingFunctions.add(fn);
+    for (const parameter of fn.params) this.#held.delete(parameter);
     return text;
   }
 
-  /** A deferred `let` that is indexed or swizzled is used just the same. */
-  protected override compute(node: ExpressionElem, parent?: Parent): string {
-    const text = super.compute(node, parent);
-    let start = node;
-    while ('base' in start || (start !== node && start.kind === 'parenthesized-expression')) {
-      start = 'base' in start ? start.base : start.expression;
-    }
-    const source = start.kind === 'ref' ? this.program.declarationOf(start.ident) : undefined;
-    if (source?.kind !== 'let' || !this.#faulting.has(source)) return text;
-    this.pendingChecks++;
-    const type = this.program.typeOf(node);
-    const name = `$use_${typeTag(type)}`;
-    this.helper(
-      name,
-      () => `fn ${name}(value: ${typeText(type)}, fault: $Fault) -> ${typeText(type)} {
-  $pending = $merge($pending, fault);
-  return value;
-}`,
-    );
-    return `${name}(${text}, ${localName(source)}_fault)`;
-  }
-
   protected override callBuiltin(node: FunctionCallExpression, name: string): string {
-    if (!this.#isSelect(node)) return super.callBuiltin(node, name);
+    if (!isSelect(this.program, node)) return super.callBuiltin(node, name);
     const [onFalse, onTrue, condition] = node.arguments;
     const [type, conditionType] = [node, condition].map((part) => this.program.typeOf(part));
     const discards =
-      [type, conditionType].every(isScalarOrVector) &&
-      [onFalse, onTrue].every((arm) => this.#isolateEscapes(arm));
+      [type, conditionType].every((it) => componentCount(it) > 0) &&
+      [onFalse, onTrue].every((arm) => this.#deferral.isolateEscapes(arm));
     if (!discards) return super.callBuiltin(node, name);
 
-    const components = conditionType.kind === 'vector' ? 'xyzw'.slice(0, conditionType.size) : '';
-    const arms = [onFalse, onTrue].map((arm) =>
-      components && !this.isConstant(arm)
-        ? armParts(this.program, arm, components)
-        : [{ node: arm, components }],
-    );
-    const before = this.pendingChecks;
-    const values = arms.map((parts) => parts.map((part) => this.expression(part.node, node)));
-    const armsCanFault = this.pendingChecks > before;
-    const test = this.expression(condition, node);
-    if (!armsCanFault) return `select(${values.map((it) => joined(it, type)).join(', ')}, ${test})`;
-    const taken = values.flat().map((value) => `${value}, ${TAKE}`);
-    return `${this.#select(type, conditionType, arms)}(${TAKE}, ${taken.join(', ')}, ${test})`;
+    // Each component goes by that of the condition, or all by a scalar one.
+    const masks = eachComponent(type).map((mask) => (conditionType.kind === 'vector' ? mask : 1));
+    const held = [onFalse, onTrue].map((arm) => this.#setAside(arm, type, masks));
+    const values = node.arguments.map((argument) => this.expression(argument, node));
+    const arms = held.map(byMask);
+    const faults = arms.flat().map(({ fault }) => fault);
+    if (faults.length === 0) return `select(${values.join(', ')})`;
+    this.pendingChecks++;
+    const spoiled = arms.map((arm) => arm.map(({ mask }) => mask));
+    return `${this.#select(type, conditionType, spoiled)}(${[...values, ...faults].join(', ')})`;
   }
 
-  /** A `select` that takes each part of each arm with its fault, and keeps the faults of those it picks. */
-  #select(type: Type, conditionType: Type, arms: ArmPart[][]): string {
-    const shapes = arms.map((parts) => parts.map(({ components }) => components.length).join(''));
+  /** A `select` that also takes the faults of each arm, and keeps those of the components it picks. */
+  #select(type: Type, conditionType: Type, arms: Mask[][]): string {
+    const shapes = arms.map((masks) => masks.map((mask) => mask.toString(16)).join(''));
     const name = `$select_${typeTag(type)}_${typeTag(conditionType)}_${shapes.join('_')}`;
-    const named = arms.map((parts, side) =>
-      parts.map(({ components }, index) => {
-        const swizzle = parts.length > 1 ? `.${components}` : '';
-        const own = swizzle ? partType(type, components.length) : type;
+    const faults = arms.flatMap((masks, side) =>
+      masks.map((mask) => {
+        const components = swizzleOf(mask);
+        const swizzle = conditionType.kind === 'vector' ? `.${components}` : '';
         const picked = `${side === 0 ? '!' : ''}condition${swizzle}`;
+        const own = partType(type, components.length);
         const partly = components.length > 1 ? this.survivesIn(`result${swizzle}`, own) : 'false';
-        const value = `part${side}${index}`;
+        const fault = `fault${side}${components}`;
         return {
-          value,
-          parameters: `${value}: ${typeText(own)}, ${value}Fault: $Fault`,
-          keep: `if (all(${picked}) | (any(${picked}) & ${partly})) { fault = $merge(fault, ${value}Fault); }`,
+          parameter: `${fault}: $Fault`,
+          keep: `if (all(${picked}) | (any(${picked}) & ${partly})) { $pending = $merge($pending, ${fault}); }`,
         };
       }),
     );
-    const parts = named.flat();
-    const values = named.map((arm) =>
-      joined(
-        arm.map(({ value }) => value),
-        type,
-      ),
-    );
+    const value = typeText(type);
     return this.helper(
       name,
-      () => `fn ${name}(outer: $Fault, ${parts.map(({ parameters }) => parameters).join(', ')},
-    condition: ${typeText(conditionType)}) -> ${typeText(type)} {
-  let result = select(${values.join(', ')}, condition);
-  var fault = $merge(outer, $pending);
-  ${parts.map(({ keep }) => keep).join('\n  ')}
-  $pending = fault;
+      () => `fn ${name}(onFalse: ${value}, onTrue: ${value}, condition: ${typeText(conditionType)},
+    ${faults.map(({ parameter }) => parameter).join(', ')}) -> ${value} {
+  let result = select(onFalse, onTrue, condition);
+  ${faults.map(({ keep }) => keep).join('\n  ')}
   return result;
 }`,
     );
