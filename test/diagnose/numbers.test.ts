@@ -423,6 +423,7 @@ test('runs that differ are told with where they do, and luck is no region', asyn
     inputTypes: [],
     params: {},
     before: async () => undefined,
+    operands: () => [],
   };
   expect(
     await diagnosePair(pair, undefined, {

@@ -140,7 +140,7 @@ function workgroupsOf(site: DispatchSite): Size3 | BufferRange {
 
 /** Binds the variables that the entry point uses. The others need nothing. */
 export function resolveDispatch(site: DispatchSite): Dispatch {
-  const { spec, resolved, offered } = site;
+  const { spec, resolved, offered, table } = site;
   const { reflection, entry, kernel } = resolved;
   for (const [name, given] of spec.entries('bind')) {
     const isDeclared = reflection.bindings.some((variable) => variable.name === name);
@@ -161,5 +161,9 @@ export function resolveDispatch(site: DispatchSite): Dispatch {
       remedy: 'WebGPU forbids that: bind memory that is updated in place once.',
     });
   }
-  return { kernel, bindings: bound, workgroups: workgroupsOf(site), place: spec.place };
+  const unused = reflection.bindings
+    .filter(({ name }) => !Object.hasOwn(entry.uses, name))
+    .map(({ name }) => spec.entries('bind').get(name)?.value ?? name)
+    .filter((tensor): tensor is string => typeof tensor === 'string' && table.specs.has(tensor));
+  return { kernel, bindings: bound, unused, workgroups: workgroupsOf(site), place: spec.place };
 }

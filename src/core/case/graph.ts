@@ -83,6 +83,8 @@ export interface Binding extends BufferRange {
 export interface Dispatch {
   kernel: Kernel;
   bindings: readonly Binding[];
+  /** The tensors that stand ready for variables which the entry point never uses. */
+  unused?: readonly string[];
   workgroups: Size3 | BufferRange;
   place: Place;
 }

@@ -170,6 +170,34 @@ export function fitAll(
   return { amount: sum / weight, error: Math.sqrt(squares / weight / count) };
 }
 
+/** The least-squares line through the values, as for 1 − p in place of p. */
+export function fitLine(
+  { got, ref, isLive }: Sample,
+  from = 0,
+  to = got.length,
+): { slope: number; offset: number } {
+  let count = 0;
+  let refSum = 0;
+  let gotSum = 0;
+  let squares = 0;
+  let products = 0;
+  for (let at = from; at < to; at++) {
+    if (isLive[at] === 0) continue;
+    refSum += ref[at];
+    gotSum += got[at];
+    count++;
+  }
+  const refMean = refSum / count;
+  const gotMean = gotSum / count;
+  for (let at = from; at < to; at++) {
+    if (isLive[at] === 0) continue;
+    const fromMean = ref[at] - refMean;
+    squares += fromMean * fromMean;
+    products += fromMean * (got[at] - gotMean);
+  }
+  return { slope: products / squares, offset: gotMean - (products / squares) * refMean };
+}
+
 /** Tests one number for the whole row. */
 export async function testAmount(
   numbers: Numbers,

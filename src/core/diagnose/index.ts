@@ -1,16 +1,24 @@
 import type { Finding } from '../protocol/result';
 import { clamped } from './detectors/clamped';
-import { offset } from './detectors/offset';
+import { gathered } from './detectors/gathered';
+import { ignoredInput } from './detectors/ignored-input';
 import { nonFinite } from './detectors/non-finite';
 import { nondeterministic } from './detectors/nondeterministic';
+import { offset } from './detectors/offset';
+import { operand } from './detectors/operand';
 import { permuted } from './detectors/permuted';
+import { pitch } from './detectors/pitch';
+import { power } from './detectors/power';
 import { precision } from './detectors/precision';
 import { readsOutput } from './detectors/reads-output';
 import { region } from './detectors/region';
+import { repeated } from './detectors/repeated';
+import { rotated } from './detectors/rotated';
 import { scaled } from './detectors/scaled';
 import { shifted } from './detectors/shifted';
 import { subgroupSize } from './detectors/subgroup-size';
 import { transposed } from './detectors/transposed';
+import { twoNumbers } from './detectors/two-numbers';
 import { unwritten } from './detectors/unwritten';
 import { Numbers } from './numbers';
 import { withoutSoundLoud } from './quiet-part';
@@ -28,10 +36,18 @@ const CORRECTIONS: readonly Detector[] = [
   transposed,
   permuted,
   shifted,
+  repeated,
+  pitch,
+  gathered,
   offset,
+  operand,
   clamped,
+  power,
   region,
+  twoNumbers,
+  rotated,
   precision,
+  ignoredInput,
 ];
 
 /** A cause that explains the whole row leaves nothing for a weaker one to add. */
@@ -62,12 +78,12 @@ export async function diagnose(subject: Subject): Promise<Finding[]> {
   }
 
   await run(FIRST);
-  const repeated = numbers && (await precedents?.causesOf(numbers, evidence));
-  if (repeated) {
-    found.push(...repeated);
+  const known = numbers && (await precedents?.causesOf(numbers, evidence));
+  if (known) {
+    found.push(...known);
     // Where a part is wrong, one of these says which and the other by how much.
-    if (!repeated.some(({ kind }) => kind === 'scaled')) await run([scaled]);
-    if (!repeated.some(({ kind }) => kind === 'region')) await run([region]);
+    if (!known.some(({ kind }) => kind === 'scaled')) await run([scaled]);
+    if (!known.some(({ kind }) => kind === 'region')) await run([region]);
   } else {
     const corrections = await run(CORRECTIONS);
     if (numbers) precedents?.add(numbers, corrections);

@@ -54,7 +54,8 @@ function residual({ got, ref }: Probe, predicted: number): number {
   return share < 1 ? share : 1;
 }
 
-const meets = (probe: Probe, predicted: number): boolean => residual(probe, predicted) <= NEAR;
+export const meets = (probe: Probe, predicted: number): boolean =>
+  residual(probe, predicted) <= NEAR;
 
 const scattered = (turn: number, length: number): number =>
   Math.floor((((turn + 1) * GOLDEN) % 1) * length);

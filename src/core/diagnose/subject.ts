@@ -16,11 +16,26 @@ interface StageInput {
   isUnsound: boolean;
 }
 
+/** A tensor that the row's values could have been made of. */
+export interface Operand extends TensorType {
+  /** `held` is what the row's own tensor held when the stage began. */
+  role: 'read' | 'unused' | 'held';
+  tensor(): Promise<Tensor>;
+}
+
+/** Other contents for the inputs of a stage, or for `only` one. */
+export interface InputEdit {
+  /** Tells this edit from any other. */
+  key: unknown;
+  only?: string;
+  edit: (tensor: Tensor) => Promise<Tensor>;
+}
+
 /** A change to a stage, to see what its output does. */
 export interface Experiment {
   editKernel?: (kernel: Kernel) => Shader;
   editWorkgroups?: (dispatch: Dispatch) => Dispatch['workgroups'];
-  editInput?: (tensor: Tensor) => Promise<Tensor>;
+  editInputs?: InputEdit;
 }
 
 /** What a run knows of the stage behind a row. */
@@ -37,6 +52,9 @@ export interface StageFacts {
   inputs(): Promise<StageInput[]>;
   /** What the row's tensor held when the stage began, unless that was poison. */
   before(): Promise<Tensor | undefined>;
+  operands(): Operand[];
+  /** The reference for edited inputs. Undefined where it is not made from them, as a file is not. */
+  referenceFor(edit: InputEdit): Promise<Tensor | undefined>;
   /** The row's tensor after an experiment, or undefined where that is too costly or cannot run. */
   rerun(experiment: Experiment): Promise<Tensor | undefined>;
 }

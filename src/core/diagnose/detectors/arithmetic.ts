@@ -123,7 +123,10 @@ function spreadOf({ got, isLive, length }: Sample, other: Float64Array) {
 /** Where a sum cancels, its rounding errors are far above those of its result. */
 async function cancellation(numbers: Numbers, stage: StageFacts): Promise<Claim | undefined> {
   const { withNudgedAngles } = await import('../source/trigonometry');
-  const output = await stage.rerun({ editInput: nudged, editKernel: withNudgedAngles });
+  const output = await stage.rerun({
+    editInputs: { key: 'nudged', edit: nudged },
+    editKernel: withNudgedAngles,
+  });
   if (!output) return undefined;
   const sample = await numbers.wide();
   const error = spreadOf(sample, sample.ref);

@@ -1,7 +1,6 @@
 import { factorText, recognisedFactor } from '../factor-names';
-import { fitAll, fitByGroup, isGross, isVaried, testAmount, type Model } from '../groups';
+import { fitAll, fitByGroup, fitLine, isGross, isVaried, testAmount, type Model } from '../groups';
 import type { Numbers } from '../numbers';
-import type { Sample } from '../sample';
 import { namedSizes } from '../sizes';
 import { correcting, STANDING, type Cause } from '../subject';
 import { backedBy, valuesText } from '../trial';
@@ -40,30 +39,6 @@ async function byOneFactor(
     message: `${claim} ${support.sentence('Dividing by it')}`,
     ...backedBy(support),
   };
-}
-
-/** The least-squares line through the values, as for 1 − p in place of p. */
-function fitLine({ got, ref, isLive, length }: Sample): { slope: number; offset: number } {
-  let count = 0;
-  let refSum = 0;
-  let gotSum = 0;
-  let squares = 0;
-  let products = 0;
-  for (let at = 0; at < length; at++) {
-    if (isLive[at] === 0) continue;
-    refSum += ref[at];
-    gotSum += got[at];
-    count++;
-  }
-  const refMean = refSum / count;
-  const gotMean = gotSum / count;
-  for (let at = 0; at < length; at++) {
-    if (isLive[at] === 0) continue;
-    const fromMean = ref[at] - refMean;
-    squares += fromMean * fromMean;
-    products += fromMean * (got[at] - gotMean);
-  }
-  return { slope: products / squares, offset: gotMean - (products / squares) * refMean };
 }
 
 async function byLine(numbers: Numbers): Promise<Cause | undefined> {

@@ -7,9 +7,10 @@ import {
   substitution,
 } from '../../../core/case/graph';
 import type { Launch, Value } from '../../../core/case/graph';
-import type { Experiment, StageFacts } from '../../../core/diagnose/subject';
+import { moments } from '../../../core/case/stage';
+import type { Experiment, InputEdit, Operand, StageFacts } from '../../../core/diagnose/subject';
 import { KernelscopeError } from '../../../core/errors';
-import { byteLength } from '../../../core/tensor/tensor';
+import { byteLength, type Tensor } from '../../../core/tensor/tensor';
 import { Runners } from '../gpu/runners';
 import type { Evaluation } from './evaluation';
 import type { Judgement } from './judge';
@@ -42,19 +43,21 @@ function inputsOf({ dispatches, buffers }: Launch): [name: string, value: Value]
   );
 }
 
-function edited(launch: Launch, { editKernel, editWorkgroups, editInput }: Experiment): Launch {
-  const buffers = new Map(launch.buffers);
-  for (const [name, value] of editInput ? inputsOf(launch) : []) {
-    buffers.set(
-      name,
-      hostValue(
-        value,
-        ['experiment', editInput?.name],
-        [value],
-        ([tensor]) => editInput?.(tensor) ?? tensor,
-      ),
-    );
-  }
+/** What each input holds after an edit, by buffer. */
+function editedInputs(launch: Launch, { key, only, edit }: InputEdit): [string, Value][] {
+  return inputsOf(launch).map(([name, value]) => [
+    name,
+    (only ?? name) === name
+      ? hostValue(value, ['experiment', key], [value], ([tensor]) => edit(tensor))
+      : value,
+  ]);
+}
+
+function edited(launch: Launch, { editKernel, editWorkgroups, editInputs }: Experiment): Launch {
+  const buffers = new Map([
+    ...launch.buffers,
+    ...(editInputs ? editedInputs(launch, editInputs) : []),
+  ]);
   const dispatches = launch.dispatches.map((dispatch) => {
     const shader = { ...dispatch.kernel.shader, ...editKernel?.(dispatch.kernel) };
     return {
@@ -74,6 +77,44 @@ function withOutputs(got: Value, launch: Launch, contents: (buffer: string) => V
   return substitution(new Map(replacements), () => false)(got);
 }
 
+/** What the row's tensor held when the stage began, unless that was poison. */
+function heldBefore({ got, target }: Check, launch: Launch): Value | undefined {
+  const buffer = target?.slot.buffer ?? '';
+  const held = launch.outputs.has(buffer) ? launch.buffers.get(buffer) : undefined;
+  if (!held || held.source.kind === 'poison') return undefined;
+  return withOutputs(got, launch, (name) => launch.buffers.get(name) ?? held);
+}
+
+function operandsOf(check: Check, launch: Launch): [Operand['role'], string, Value | undefined][] {
+  const { stage, target } = check;
+  const read = inputsOf(launch).filter(([name]) => name !== target?.slot.buffer);
+  const unused = [
+    ...new Set(launch.dispatches.flatMap((dispatch) => dispatch.unused ?? [])),
+  ].filter((name) => !launch.buffers.has(name));
+  return [
+    ['held', target?.slot.name ?? '', heldBefore(check, launch)],
+    ...read.map(([name, value]): ['read', string, Value] => ['read', name, value]),
+    ...unused.map((name): ['unused', string, Value | undefined] => [
+      'unused',
+      name,
+      stage.table.read(name, moments(stage).launch),
+    ]),
+  ];
+}
+
+/** The check's one reference as it would be after an edit, if the edit reaches it. */
+function editedReference({ test }: Check, launch: Launch, edit: InputEdit): Value | undefined {
+  if (test.kind !== 'matches' || test.references.length !== 1) return undefined;
+  const [{ value }] = test.references;
+  const replacements = editedInputs(launch, edit).map(
+    ([name, input]) => [launch.buffers.get(name)?.key ?? '', input] as const,
+  );
+  const isOfStage = ({ stage, step }: Launch): boolean =>
+    stage === launch.stage && step === launch.step;
+  const changed = substitution(new Map(replacements), isOfStage, () => true)(value);
+  return changed.key === value.key ? undefined : changed;
+}
+
 /** Undefined for a stage without a kernel. `mayRerun` allows experiments on the device. */
 export async function stageFacts(
   evaluation: Evaluation,
@@ -87,6 +128,17 @@ export async function stageFacts(
   const { tensor, twin } = evaluation.get(check.got);
   const bytes = [...launch.buffers.values()].reduce((sum, value) => sum + byteLength(value), 0);
   const settings = scope.names().map((name) => [name, scope.value(name)] as const);
+  async function attempt(make: () => Value | undefined): Promise<Tensor | undefined> {
+    const value = mayRerun && !nondeterministic && bytes <= MAX_RERUN_BYTES ? make() : undefined;
+    try {
+      return value && (await evaluation.branch({ once: true }).one(value)).tensor;
+    } catch (error) {
+      // The row has failed whatever becomes of an experiment.
+      if (error instanceof KernelscopeError && !evaluation.settings.signal.aborted)
+        return undefined;
+      throw error;
+    }
+  }
   return {
     launch,
     buffer,
@@ -106,24 +158,26 @@ export async function stageFacts(
       });
     },
     async before() {
-      const held =
-        buffer !== undefined && launch.outputs.has(buffer) ? launch.buffers.get(buffer) : undefined;
-      if (!held || held.source.kind === 'poison') return undefined;
-      const value = withOutputs(check.got, launch, (name) => launch.buffers.get(name) ?? held);
-      return (await evaluation.one(value)).tensor;
+      const value = heldBefore(check, launch);
+      return value && (await evaluation.one(value)).tensor;
     },
-    async rerun(experiment) {
-      if (!mayRerun || nondeterministic || bytes > MAX_RERUN_BYTES) return undefined;
-      const changed = edited(launch, experiment);
-      const value = withOutputs(check.got, launch, (name) => outputOf(changed, name));
-      try {
-        return (await evaluation.branch({ once: true }).one(value)).tensor;
-      } catch (error) {
-        // The row has failed whatever becomes of an experiment.
-        if (error instanceof KernelscopeError && !evaluation.settings.signal.aborted)
-          return undefined;
-        throw error;
-      }
-    },
+    operands: () =>
+      operandsOf(check, launch).flatMap(([role, name, value]) => {
+        if (!value || value.source.kind === 'poison') return [];
+        const { dtype, shape } = value;
+        return {
+          role,
+          name,
+          dtype,
+          shape,
+          tensor: async () => (await evaluation.one(value)).tensor,
+        };
+      }),
+    referenceFor: (edit) => attempt(() => editedReference(check, launch, edit)),
+    rerun: (experiment) =>
+      attempt(() => {
+        const changed = edited(launch, experiment);
+        return withOutputs(check.got, launch, (name) => outputOf(changed, name));
+      }),
   };
 }
