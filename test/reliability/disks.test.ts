@@ -41,7 +41,7 @@ test('a disk with room for half of a report keeps no half', () => {
   const words = ['run', path, '--junit', 'kept.npy'];
   const { stdout, stderr } = onDisk('head -c 49152 /dev/zero > filler', words);
   expect(stderr).toMatch(/disk is full/);
-  expect(stdout).toMatch(/^2 filler\nkept.npy <\?xml[^]*did not finish[^]*<\/testsuites>\n$/);
+  expect(stdout).toMatch(/^2 filler\nkept.npy <\?xml[^]*disk is full[^]*<\/testsuites>\n$/);
 });
 
 test('a named pipe gets one report, and stays a pipe', () => {

@@ -66,6 +66,37 @@ test('neither an error nor a kill leaves the report of an earlier pass', async (
   await once(child, 'exit');
 });
 
+test.each([
+  [['diff', 'a.npy', 'b.npy', '--atol', 'x'], '--atol'],
+  [['diff', 'a.npy'], 'missing required argument'],
+  [['run', 'a.case.yaml', '--sanitise'], '--sanitise'],
+  [['mutate', 'a.case.yaml'], '--html'],
+  [['rnu', 'a.case.yaml'], 'unknown option'],
+])('the refused command %j replaces the reports of a pass', (args, words) => {
+  const cwd = folderWith({ 'a.npy': X, 'b.npy': X });
+  const flags = ['--junit', 'r.xml', '--html=r.html'];
+  expect(kernelscope(['diff', 'a.npy', 'b.npy', ...flags], { cwd }).status).toBe(0);
+  expect(kernelscope([...args, ...flags], { cwd }).status).toBe(2);
+  const [xml, html] = ['r.xml', 'r.html'].map((name) => readFileSync(join(cwd, name), 'utf8'));
+  expect(totals(xml)).toContain('errors="1"');
+  for (const text of [xml, html]) expect(text).toContain(words);
+});
+
+test('a report that cannot be written leaves no pass in the other', () => {
+  const cwd = folderWith({ 'a.npy': X, 'b.npy': X });
+  const words = ['diff', 'a.npy', 'b.npy', '--html', 'r.html'];
+  kernelscope(words, { cwd });
+  const { status, stderr } = kernelscope([...words, '--junit', 'a.npy/under.xml'], { cwd });
+  expect([status, stderr.trim().split('\n').length]).toEqual([2, 1]);
+  expect(readFileSync(join(cwd, 'r.html'), 'utf8')).toContain('under.xml');
+});
+
+test('an operand that a report flag took by mistake is not written over', () => {
+  const cwd = folderWith({ 'a.npy': X, 'b.npy': X });
+  expect(kernelscope(['diff', '--junit', 'a.npy', 'b.npy'], { cwd }).status).toBe(2);
+  expect(readFileSync(join(cwd, 'a.npy')).equals(X)).toBe(true);
+});
+
 test('a file from outside the folder of the case is named before it leaves in a report', () => {
   const secret = join(folderWith({ 'private.npy': X }), 'private.npy');
   const path = writeCase(doubling({ tensors: { x: 'x.npy' } }), DOUBLE);

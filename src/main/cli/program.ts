@@ -6,7 +6,7 @@ import { VERSION } from '../engine/installation';
 import { EXIT_CODES, type CommandAction, type ExitCode, type Outcome } from './command';
 import { findingText } from './findings-text';
 import { ProgressLine } from './progress';
-import { wantsReport, type ReportFlags } from './report-flags';
+import { reportFlagsIn, wantsReport, type ReportFlags } from './report-flags';
 
 /** Adds one command. Its action is loaded only when it is the one that runs. */
 export type DefineCommand = <Options>(
@@ -75,6 +75,9 @@ export async function runProgram(words: string[]): Promise<ExitCode> {
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return EXIT_CODES.pass;
     outcome = failure(error instanceof CommanderError ? usageError(error) : error);
+    const flags = reportFlagsIn(words);
+    if (wantsReport(flags))
+      await (await import('./reports')).writeErrorReports(flags, outcome.errors);
   }
   progress.clear();
   outcome ??= failure(new Error('No command was given.'));

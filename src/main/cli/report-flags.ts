@@ -16,6 +16,20 @@ export const withReportFlags = (command: Command): Command =>
 
 export const wantsReport = ({ junit, html }: ReportFlags): boolean => (junit ?? html) !== undefined;
 
+/** Read without the parser, which stops at the first word that it refuses. */
+export function reportFlagsIn(words: readonly string[]): ReportFlags {
+  const flags: ReportFlags = {};
+  for (const [index, word] of words.entries()) {
+    if (word === '--') break;
+    for (const kind of ['junit', 'html'] as const) {
+      const next = words.at(index + 1);
+      if (word === `--${kind}` && next && !next.startsWith('-')) flags[kind] = next;
+      if (word.startsWith(`--${kind}=`)) flags[kind] = word.slice(word.indexOf('=') + 1);
+    }
+  }
+  return flags;
+}
+
 /** Loads nothing unless a report is wanted. */
 export async function sectionFor(
   context: EngineContext,
