@@ -71,6 +71,51 @@ test('a folder names tensors by path, and hides no dump', async () => {
   expect((await newFiles().open(root, { raw: { dtype: 'f32' } })).unsupported).toEqual([]);
 });
 
+const RAW = new Uint8Array(Float32Array.of(1.5, -2, 0, 4).buffer);
+
+test.each([
+  ...['lstm.h', 'lstm.c', 'gate.log', 'y.md', 'y.png', 'y.model', 'vocab', '.hidden.bin'].map(
+    (name) => [name, RAW],
+  ),
+  ['npy.h', one(1)],
+  ['.weight.npy', one(1)],
+  ['.npy', one(1)],
+  ['printable.h', 'ab A'],
+  ['scales.c', 'yzzy{zyxzz|{zyyz'],
+  ['column.log', '1.5\nnan\n-2e-3\n'],
+  ['printed.h', 'tensor([1.5, 2.5], dtype=torch.float32)\n'],
+  ['ragged.c', '1 2 3\n4 5\n6 7 8\n'],
+  ['notes.txt', '1 2 3\n'],
+])('a folder lists %s, which is a dump in spite of its name', async (name, contents) => {
+  const root = folderWith({ 'a.npy': one(1), [name]: contents });
+  for (const options of [{}, { raw: { dtype: 'u8' } }]) {
+    // One that cannot be read may refuse the folder, which is no pass either.
+    const opened = await newFiles()
+      .open(root, options)
+      .catch((error) => void expect(error.message).toContain(name));
+    if (opened) expect(opened.tensors.length + opened.unsupported.length).toBe(2);
+  }
+});
+
+test.each([
+  ['lstm.h', '#pragma once\nvoid lstm(float *h, int n);\n'],
+  ['dump.py', 'import numpy as np\nnp.save("a", np.ones(3))\n'],
+  ['__init__.py', ''],
+  ['run.log', '\x1b[32mstep 1\x1b[0m took 20 ms\n'],
+  ['README.md', '# Résumé\n\n张量 of run 3\n'],
+  ['config.json', '{"hidden_size":64,"layers":[1,2]}'],
+  ['plot.svg', '<svg><path d="M 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20"/></svg>'],
+  ['plot.png', Buffer.from('89504e470d0a1a0a0000', 'hex')],
+  ['tokenizer.model', '\n\x0e\n\x05<unk>\x15\0\0\0\0'],
+  ['.gitignore', '*\n'],
+  ['._a.npy', RAW],
+  ['.git/index', RAW],
+])('a folder leaves out %s, which is what its name says', async (name, contents) => {
+  const root = folderWith({ 'a.npy': one(1), [name]: contents });
+  const { tensors, unsupported } = await newFiles().open(root, { raw: { dtype: 'u8' } });
+  expect([namesOf(tensors), unsupported]).toEqual([['a'], []]);
+});
+
 test('more files than descriptors stay readable', async () => {
   const values = Array.from({ length: 200 }, (_, at) => at);
   const root = folderWith(Object.fromEntries(values.map((at) => [`${at}.npy`, one(at)])));

@@ -68,7 +68,7 @@ export class Files implements Service {
       return listed;
     };
     const { listing, identities } = onFile(path, () => statSync(path)).isDirectory()
-      ? await (await import('./folder')).listFolder(path, list)
+      ? await (await import('./folder')).listFolder(path, list, (file) => this.source(file))
       : await list(path);
     const capture = toCapture(path, listing, parse(path).name);
     const identity = ({ name }: Tensor): string =>

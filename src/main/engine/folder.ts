@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { InputError } from '../../core/errors';
 import { arrange, isUnnamed } from '../../core/formats/capture';
 import { checkLimit, FORMAT_LIMITS } from '../../core/formats/checks';
+import { isCompanion, isHidden } from '../../core/formats/companions';
 import { memberNotes } from '../../core/formats/member-notes';
 import { inNaturalOrder } from '../../core/formats/natural-order';
 import {
@@ -12,10 +13,10 @@ import {
   type Listing,
 } from '../../core/formats/reader';
 import { onFile, type FileSource } from './file-source';
+import { statsOf } from './stats-of';
 
-/** Files that often lie among dumps and are none. Any other file is a dump, readable or not. */
-const NOT_A_DUMP =
-  /(\.(md|rst|log|html?|pdf|png|jpe?g|svg|ya?ml|toml|ini|jinja|model|py[c]?|ipynb|sh|[cm]?[jt]s|wgsl|cuh?|c|cc|cpp|h|rs)|(^|\/)((readme|licen[cs]e|notice|notes|sources|requirements|merges|vocab)(\.txt)?|makefile|thumbs\.db|(\w*config|tokenizer|vocab)\.json))$/i;
+/** What file managers, editors and file systems leave behind. */
+const LITTER = /^(__MACOSX|\.DS_Store|\.(_|#|nfs|fuse_hidden).*|\..*\.(sw[a-p]|tmp))$/;
 
 export interface ListedFile {
   /** Already in run order. */
@@ -26,7 +27,7 @@ export interface ListedFile {
   identities: Map<string, string>;
 }
 
-/** The files below a folder, by relative path with forward slashes. Hidden ones are left out. */
+/** The files below a folder, by relative path with forward slashes. Hidden folders are left out. */
 function filesBelow(root: string): string[] {
   const files: string[] = [];
   let visited = 0;
@@ -35,12 +36,13 @@ function filesBelow(root: string): string[] {
     const realPath = onFile(path, () => realpathSync.native(path));
     if (parents.includes(realPath)) return;
     for (const name of onFile(path, () => readdirSync(path))) {
-      if (name.startsWith('.') || name === '__MACOSX') continue;
+      if (LITTER.test(name)) continue;
       checkLimit({ name: root }, 'files', ++visited, FORMAT_LIMITS.tensors);
       const child = join(path, name);
-      const stats = onFile(child, () => statSync(child));
-      if (stats.isDirectory()) walk(posix.join(folder, name), [...parents, realPath]);
-      else if (stats.isFile()) files.push(posix.join(folder, name));
+      const stats = onFile(child, () => (isHidden(name) ? statsOf(child) : statSync(child)));
+      if (stats?.isDirectory() && !isHidden(name))
+        walk(posix.join(folder, name), [...parents, realPath]);
+      else if (stats?.isFile()) files.push(posix.join(folder, name));
     }
   };
   walk('', []);
@@ -48,7 +50,7 @@ function filesBelow(root: string): string[] {
 }
 
 const stemOf = (file: string): string =>
-  file.replace(/(\.\w+\.index\.json|-\d{5}-of-\d{5}\.gguf|\.[a-z]\w*)$/i, '');
+  file.replace(/(\.\w+\.index\.json|-\d{5}-of-\d{5}\.gguf|(?<=[^/])\.[a-z]\w*)$/i, '');
 
 /** Text may be notes or settings, so a fault in it is listed and does not hide the other files. */
 const MAY_BE_NO_DUMP = /(?<!\.index)\.(txt|json)$/i;
@@ -62,16 +64,19 @@ function unreadable({ message: reason }: InputError): ListedFile {
 export async function listFolder(
   root: string,
   listFile: (path: string) => Promise<ListedFile>,
+  open: (path: string) => Promise<FileSource>,
 ): Promise<Omit<ListedFile, 'sources'>> {
-  const all = filesBelow(root);
-  const skipped = all.filter((file) => NOT_A_DUMP.test(file));
+  const dumps: string[] = [];
+  const skipped: string[] = [];
+  for (const file of filesBelow(root)) {
+    if (!(await isCompanion(file, () => open(join(root, file))))) dumps.push(file);
+    else if (!isHidden(file)) skipped.push(file);
+  }
   const listed = new Map<string, ListedFile>();
   const parts = new Set<string>();
   // An index comes first, so that its shards are not listed again.
   const rank = (file: string): number => Number(!file.endsWith('.index.json'));
-  for (const file of all
-    .filter((each) => !NOT_A_DUMP.test(each))
-    .sort((a, b) => rank(a) - rank(b))) {
+  for (const file of dumps.sort((a, b) => rank(a) - rank(b))) {
     if (parts.has(join(root, file))) continue;
     try {
       listed.set(file, await listFile(join(root, file)));
