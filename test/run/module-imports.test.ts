@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCase } from '../../src/main/engine/run/run-case';
@@ -65,5 +65,28 @@ test.each([
   rmSync(file);
   expect((await run(path)).result.verdict).toBe('error');
   writeFileSync(file, text);
+  expect((await run(path)).result.verdict).toBe('pass');
+});
+
+test.each([
+  ['new', 'new.ts'],
+  ['new.js', 'new.ts'],
+  ['new', 'new/index.mjs'],
+  ['lib/new', 'lib/new.js'],
+])('the missing import ./%s is sought at %s, for a watcher to see', async (id, name) => {
+  const path = writeCase(SPEC, { ...DOUBLE, 'm.mjs': named(id) });
+  const file = join(dirname(path), name);
+  const { result, outline } = await run(path);
+  expect(result.verdict).toBe('error');
+  expect(outline.missingFiles).toContain(file);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, ESM);
+  expect((await run(path)).result.verdict).toBe('pass');
+});
+
+test('a folder is imported by the main file of its package', async () => {
+  const files = { 'p/package.json': '{ "main": "h.cjs" }', 'p/h.cjs': COMMON };
+  const module = `const { F } = require('./p'); ${SCALED}`;
+  const path = writeCase(SPEC, { ...DOUBLE, ...files, 'm.mjs': module });
   expect((await run(path)).result.verdict).toBe('pass');
 });

@@ -25,12 +25,12 @@ export class Modules implements Service {
   /** Gives a key of the module's text and of all that it imports. */
   async load(file: string, snapshot: TextSnapshot, deadline: Deadline): Promise<string> {
     let texts = this.#texts.get(file);
-    if (!texts || Object.entries(texts).some(([path, text]) => snapshot.readText(path) !== text)) {
+    if (!texts || Object.entries(texts).some(([path, known]) => snapshot.version(path) !== known)) {
       ({ texts } = await this.#ask({ file }, snapshot, deadline));
       this.#texts.set(file, texts);
     }
     const paths = new Set([...Object.keys(texts), ...(this.#lateImports.get(file) ?? [])]);
-    return contentKey([...paths].sort().map((path) => [path, snapshot.readText(path)]));
+    return contentKey([...paths].sort().map((path) => [path, snapshot.version(path)]));
   }
 
   async call(

@@ -1,7 +1,9 @@
 import nodeModule from 'node:module';
-import { dirname, extname, isAbsolute, normalize, resolve } from 'node:path';
+import { dirname, extname, isAbsolute, join, normalize, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createJiti } from 'jiti/static';
+import { realPath } from '../real-path';
+import { statsOf } from '../stats-of';
 import type { TextSnapshot } from '../text-snapshot';
 import type { ModuleTexts } from './messages';
 
@@ -13,6 +15,7 @@ const OPTIONS = { fsCache: false, moduleCache: false, interopDefault: false, try
 const compiler = createJiti(import.meta.url, OPTIONS);
 
 const SOURCE_FILE = /\.([cm]?[jt]s|json)$/;
+const PATH = /^\.\.?([\\/]|$)/;
 const NODE_MODULE = /^(node:)?module$/;
 const INSTALLED = /[\\/]node_modules[\\/]/;
 
@@ -28,6 +31,17 @@ const withDefault = (exports: unknown): unknown =>
   '__esModule' in Object(exports)
     ? exports
     : { __esModule: true, ...(Object(exports) as object), default: exports };
+
+const EXTENSIONS = ['.js', '.mjs', '.cjs', '.ts', '.mts', '.cts', '.json'];
+
+/** The files that an import of this path may mean, in the order in which they are tried. */
+function candidatesFor(path: string, id: string): string[] {
+  const extended = (stem: string): string[] => EXTENSIONS.map((extension) => stem + extension);
+  const inside = [...extended(join(path, 'index')), join(path, 'package.json')];
+  if (/(^|[\\/])\.{0,2}$/.test(id)) return inside;
+  const exact = SOURCE_FILE.test(path) ? [path, path.replace(/js$/, 'ts')] : [];
+  return statsOf(path)?.isFile() ? exact : [...exact, ...extended(path), ...inside];
+}
 
 /** A module and the files that it imports, all compiled from the texts of one snapshot. */
 export class LoadedModule {
@@ -59,12 +73,13 @@ export class LoadedModule {
     return (await this.#evaluate(this.file, true)) as Record<string, unknown>;
   }
 
-  isCurrent({ readText }: TextSnapshot): boolean {
-    return Object.entries(this.texts).every(([path, text]) => readText(path) === text);
+  isCurrent(snapshot: TextSnapshot): boolean {
+    return Object.entries(this.texts).every(([path, known]) => snapshot.version(path) === known);
   }
 
   #read(path: string): string | undefined {
-    return (this.texts[path] = this.snapshot.readText(path));
+    this.texts[path] = this.snapshot.version(path);
+    return this.snapshot.readText(path);
   }
 
   #evaluate(path: string, async: boolean): unknown {
@@ -88,8 +103,14 @@ export class LoadedModule {
 
   /** Undefined for Node's modules and installed packages. */
   #ownFile(id: string, parent: string, found: string | undefined): string | undefined {
-    // As spelt too: that may be a link, or a file that is still to come.
-    if (id.startsWith('.') && SOURCE_FILE.test(id)) this.#read(resolve(dirname(parent), id));
+    const spelt = PATH.test(id) || isAbsolute(id) ? resolve(dirname(parent), id) : undefined;
+    if (spelt !== undefined) {
+      // Node remembers where a path once led, so each place is tried here, and stays on record.
+      const tried = candidatesFor(spelt, id).find((path) => this.#read(path) !== undefined);
+      if (tried === undefined && SOURCE_FILE.test(found ?? ''))
+        throw new Error(`Cannot find module '${id}'`);
+      if (tried !== undefined && tried !== join(spelt, 'package.json')) return realPath(tried);
+    }
     if (found === undefined || id === 'kernelscope') return undefined;
     const path = normalize(found.startsWith('file:') ? fileURLToPath(found) : found);
     const isOwn = id.startsWith('.') || !INSTALLED.test(path);

@@ -15,7 +15,7 @@ export interface WorkerRequest {
   call?: Omit<ModuleCall, 'inputs' | 'file'> & { inputs: Record<string, PlainTensor> };
 }
 
-/** The module and the files that it imports, by path. Undefined for one that was sought in vain. */
+/** By path, the `version` of the module and of each file that it imports or has sought in vain. */
 export type ModuleTexts = Record<string, string | undefined>;
 
 export type WorkerReply = { texts: ModuleTexts } & (
