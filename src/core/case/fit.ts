@@ -1,4 +1,4 @@
-import { DTYPES } from '../dtypes';
+import { DTYPES, type Dtype } from '../dtypes';
 import type { InputProblem } from '../errors';
 import { byteLength, describeType } from '../tensor/tensor';
 import {
@@ -8,12 +8,38 @@ import {
   roundUp,
   runtimeArray,
   scalarTypes,
+  type MemberLayout,
   type TypeLayout,
 } from '../wgsl/layout';
 import type { TensorType } from './graph';
 
 const innermost = (layout: TypeLayout): TypeLayout =>
   layout.kind === 'array' ? innermost(layout.element) : layout;
+
+const PADDING_NAME = /^_|^(pad(ding)?|unused|reserved)_?\d*$/i;
+
+/** The first field that would take the tensor's numbers for those of another type. */
+function misreadField(dtype: Dtype, layout: TypeLayout): MemberLayout | undefined {
+  const item = innermost(layout);
+  if (item.kind !== 'struct') return undefined;
+  const misreads = (leaf: TypeLayout): boolean => {
+    if (leaf.kind !== 'scalar') return false;
+    if (dtype === 'f32') return leaf.scalar !== 'f32' && !leaf.atomic;
+    if (dtype === 'i32') return leaf.scalar === 'f32' || leaf.scalar === 'f16';
+    // Words may hold halves in pairs.
+    return (dtype === 'f16' || dtype === 'bf16') && leaf.scalar === 'f32';
+  };
+  return item.members
+    .filter(({ name }) => !PADDING_NAME.test(name))
+    .flatMap((member) =>
+      innermost(member.type).kind === 'struct'
+        ? (misreadField(dtype, member.type) ?? [])
+        : leavesOf(member.type).some(misreads)
+          ? member
+          : [],
+    )
+    .at(0);
+}
 
 /** Types that WGSL lacks are bound as words, but a dump that would merely be misread is refused. */
 function typeFits({ dtype }: TensorType, layout: TypeLayout): boolean {
@@ -23,7 +49,7 @@ function typeFits({ dtype }: TensorType, layout: TypeLayout): boolean {
   const isWords = scalars.every((scalar) => scalar === 'u32' || scalar === 'i32');
   if (kind === 'block' || dtype === 'u8')
     return isWords || item.kind === 'struct' || (kind === 'block' && scalars.join() === 'f16');
-  if (scalars.includes(dtype)) return true;
+  if (scalars.includes(dtype) || (dtype === 'u32' && scalars.length > 1)) return true;
   // Floats have no atomics of their own.
   if (dtype === 'f32')
     return leavesOf(layout).every((leaf) => leaf.kind === 'scalar' && leaf.atomic);
@@ -58,6 +84,13 @@ export function misfit(tensor: TensorType, layout: TypeLayout): InputProblem | u
       expected: `a tensor of ${scalarTypes(layout).join(' or ')} for ${layout.text}`,
       found,
       remedy: `Convert it with "cast: ${scalar}", or bind its bits through { view: ${tensor.name}, dtype: ${scalar} }.`,
+    };
+  }
+  const field = misreadField(tensor.dtype, layout);
+  if (field) {
+    return {
+      problem: `the field "${field.name}" of ${layout.text} is ${field.type.text}, and would misread the bits of ${found}`,
+      remedy: `Give the struct by field under "bind", or bind the bits as they are through { view: ${tensor.name}, dtype: u8 }.`,
     };
   }
   const item = innermost(layout);
