@@ -1,7 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { assertPass, close, compare, diff, openTensor, runCase } from '../../src/main/library';
+import {
+  assertPass,
+  benchCase,
+  close,
+  compare,
+  diff,
+  openTensor,
+  runCase,
+} from '../../src/main/library';
 import { DATA } from '../formats/files';
 import { DOUBLE, doubling, elementwise, kernelscope, shipped, writeCase } from '../run/cases';
 
@@ -57,6 +65,21 @@ test('diff and runCase give what the command line prints', async () => {
   expect(result.rows).toEqual(kernelscope(['run', path, '--set', 'N=7', '--json']).json.rows);
   expect(() => assertPass(result)).toThrow(/First failure: y/);
   assertPass(await runCase(path, { texts: { [join(path, '../k.wgsl')]: DOUBLE['k.wgsl'] } }));
+});
+
+test('a text that the case never reads is an error', async () => {
+  const rivals = { tripled: { stages: { double: { shader: 'rival.wgsl' } } } };
+  const path = writeCase(doubling(), DOUBLE);
+  const texts = { [join(path, '../kk.wgsl')]: DOUBLE['k.wgsl'] };
+  for (const call of [runCase, benchCase]) {
+    expect(await call(path, { texts })).toMatchObject({
+      verdict: 'error',
+      findings: [{ message: expect.stringMatching(/kk\.wgsl.*never reads.*k\.wgsl/) }],
+    });
+  }
+  const withRival = writeCase(doubling({ rivals }), DOUBLE);
+  const tripled = { [join(withRival, '../rival.wgsl')]: elementwise('y[i] = 3 * x[i];') };
+  assertPass(await runCase(withRival, { texts: tripled }));
 });
 
 test('a program that imports the package ends by itself', () => {

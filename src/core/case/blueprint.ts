@@ -29,6 +29,8 @@ export interface Blueprint {
   checks: Check[];
   /** The params under `each` that take several values here. */
   varied: readonly string[];
+  /** The params that some arm reads. */
+  paramsRead: ReadonlySet<string>;
   /** Notes on the stages, rows, rivals and refusals that were left out, and on arms that no row checks. */
   skipped: Finding[];
 }
@@ -181,5 +183,6 @@ export function buildBlueprint(
     ...(hasChallenges ? omissions.challengeNotes(stages, tables) : []),
   ];
   offered.check();
-  return { params, tensors, steps, stages, checks, varied, skipped: notes };
+  const paramsRead = new Set(arms.flatMap((arm) => [...arm.params.read]));
+  return { params, tensors, steps, stages, checks, varied, paramsRead, skipped: notes };
 }

@@ -67,7 +67,14 @@ function withFiles({ spec, root }: CaseDocument, files: Record<string, string>):
       throw root.error({ problem: `the case has no tensor or capture "${name}"`, remedy });
     }
   }
-  return { ...spec, tensors, captures };
+  const arms = Object.entries(spec.arms ?? {}).map(([label, arm]) => {
+    const own = Object.entries(arm.tensors ?? {}).map(([name, tensor]) => {
+      const isReplaced = Object.hasOwn(files, name) && !Object.hasOwn(captures, name);
+      return [name, isReplaced ? takenFrom(files[name], asFields(tensor)) : tensor] as const;
+    });
+    return [label, arm.tensors ? { ...arm, tensors: Object.fromEntries(own) } : arm] as const;
+  });
+  return { ...spec, tensors, captures, ...(spec.arms && { arms: Object.fromEntries(arms) }) };
 }
 
 export function sourcesIn(spec: CaseSpec): SourceSpec[] {

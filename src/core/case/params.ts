@@ -44,6 +44,8 @@ const WORD = /^[\w.]+(<[\w<>, ]+>)?$/;
 
 /** The params of a case: what it declares, what replaces that, and its captures' header fields. */
 export class Params implements Scope {
+  /** The names that something has asked for. Listing them all does not count. */
+  readonly read = new Set<string>();
   readonly #declared = new Map<string, Placed<Setting>>();
   readonly #values = new LazyValues<number | string>();
 
@@ -79,6 +81,11 @@ export class Params implements Scope {
   }
 
   value(name: string): number | string | undefined {
+    this.read.add(name);
+    return this.#evaluate(name);
+  }
+
+  #evaluate(name: string): number | string | undefined {
     const declared = this.#declared.get(name);
     if (!declared)
       return [...this.loaded.captures.values()]
@@ -93,7 +100,7 @@ export class Params implements Scope {
   }
 
   all(): Record<string, Setting> {
-    return Object.fromEntries(this.names().map((name) => [name, this.value(name) ?? '']));
+    return Object.fromEntries(this.names().map((name) => [name, this.#evaluate(name) ?? '']));
   }
 
   /** Refuses captures whose headers disagree with each other or with the case. */

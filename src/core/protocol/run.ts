@@ -52,6 +52,8 @@ export interface RunRequest {
   variant?: Variant;
   /** Unsaved texts by absolute path. They stand in for the files, which need not exist. */
   texts?: Record<string, string>;
+  /** Makes a text that the run never reads an error, where the caller has picked each. */
+  usesAllTexts?: boolean;
   adapter?: AdapterSetting;
   timeoutSeconds?: number;
   /** A newer request in the same lane supersedes this one. */
@@ -61,6 +63,8 @@ export interface RunRequest {
   /** Whether the case's TypeScript modules may run. */
   trusted?: boolean;
   sanitize?: boolean;
+  /** Accepts params, files and draws that nothing reads, as one point of a sweep may not. */
+  acceptsUnused?: boolean;
 }
 
 export interface KernelOutline {

@@ -23,7 +23,7 @@ export interface RunOptions {
   set?: Record<string, Setting>;
   /** Files by tensor or capture name, as with `--tensor`. */
   tensors?: Record<string, string>;
-  /** Texts by path, which stand in for those files. */
+  /** Texts by path, which stand in for those files. One that the case never reads is an error. */
   texts?: Record<string, string>;
   adapter?: string;
   timeoutSeconds?: number;
@@ -56,6 +56,7 @@ function requestOf(path: string, options: RunOptions, known: string[]): RunReque
       tensors: mapEntries(tensors, (name, file) => [name, absoluteReference(file)]),
     },
     texts: mapEntries(texts, (file, text) => [resolve(file), text]),
+    usesAllTexts: true,
     adapter: { name: adapter },
     trusted: true,
   };

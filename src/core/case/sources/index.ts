@@ -58,6 +58,9 @@ export function refuseOtherKeys(
 export const asFields = (spec: SourceSpec): SourceFields =>
   typeof spec === 'string' ? { from: spec } : spec;
 
+export const hasContents = (spec: SourceSpec): boolean =>
+  ORIGINS.some(({ key }) => key in asFields(spec));
+
 /** The same tensor, with its contents taken from `file` instead. */
 export function takenFrom(file: string, fields: SourceFields): SourceFields {
   const origin = ORIGINS.find(({ key }) => key in fields && key !== 'from');

@@ -1,4 +1,5 @@
 import { DTYPES, isScalarDtype } from '../../dtypes';
+import type { HardInputs } from '../../protocol/sweep';
 import { readValues } from '../../tensor/read';
 import { byteLength, elementCount, memoryTensor, type Tensor } from '../../tensor/tensor';
 import { hostValue, type TensorType, type Value } from '../graph';
@@ -56,6 +57,15 @@ function withMasked(site: SourceSite, drawn: Value): Value {
     return generate(drawn, (index) => (isMasked[index] ? MASKED_VALUE : values[index]), false);
   });
 }
+
+export const isDrawn = ({ source }: Value): boolean =>
+  source.kind === 'host' && source.recipe.startsWith('["random",');
+
+export const isMadeHard = (value: Value, kind: HardInputs): boolean =>
+  value.source.kind === 'host' &&
+  (kind === 'masked'
+    ? value.source.recipe === '"masked"'
+    : isDrawn(value) && value.source.recipe.includes(`["${kind}",`));
 
 export function randomValue(site: SourceSite): Value {
   const { fields, place, scope, name, loaded } = site;

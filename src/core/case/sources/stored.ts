@@ -1,7 +1,7 @@
 import { InputError } from '../../errors';
 import { rawTensor } from '../../formats/raw';
 import { suggestName } from '../../nearest-name';
-import { describeType, elementCount } from '../../tensor/tensor';
+import { describeType, elementCount, type Tensor } from '../../tensor/tensor';
 import { hostValue, type Value } from '../graph';
 import type { StoredBytes, StoredTensor } from '../host';
 import type { SourceSite } from './context';
@@ -9,6 +9,11 @@ import { reshaped } from './transforms';
 
 const storedValue = (name: string, { tensor, identity }: StoredTensor): Value =>
   hostValue({ ...tensor, name }, ['stored', identity], [], () => tensor);
+
+export function capturedValue(name: string, capture: StoredBytes, tensor: Tensor): Value {
+  const identity = JSON.stringify([capture.identity, tensor.byteOffset, tensor.bigEndian]);
+  return storedValue(name, { tensor, identity });
+}
 
 function headerless(
   { source, identity }: StoredBytes,
@@ -77,8 +82,7 @@ export function namedValue(site: SourceSite): Value {
         remedy,
       });
     }
-    const identity = JSON.stringify([capture.identity, found.byteOffset, found.bigEndian]);
-    return asDeclared(storedValue(name, { tensor: found, identity }), site);
+    return asDeclared(capturedValue(name, capture, found), site);
   }
 
   const file = loaded.files.get(from);

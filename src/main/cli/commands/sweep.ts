@@ -1,3 +1,4 @@
+import { InputError } from '../../../core/errors';
 import type { HardInputs, SweepRequest } from '../../../core/protocol/sweep';
 import { sweepApi } from '../../engine/sweep';
 import type { CaseFlags } from '../case-flags';
@@ -18,6 +19,11 @@ interface SweepFlags
 
 const sweep: CommandAction<SweepFlags> = async (context, [path], flags) => {
   const { over = {}, seeds, hard: inputs, everyAdapter, points, shard, sanitize } = flags;
+  const both = Object.keys(over).find((name) => Object.hasOwn(flags.set ?? {}, name));
+  if (both !== undefined)
+    throw new InputError({ problem: `--set ${both} would change nothing beside --over ${both}` });
+  if (flags.seed && (seeds ?? 1) > 1)
+    throw new InputError({ problem: '--seed would change nothing beside --seeds' });
   const settings = { over, seeds, inputs, everyAdapter, points, shard, sanitize };
   const engine = await engineFor(context, flags, sweepApi);
   const report = await engine.sweep({ ...caseRequest(path, flags), ...settings });

@@ -74,6 +74,7 @@ async function measure(trials: Trials): Promise<BenchResult> {
   const evaluation = session.evaluation();
   progress(0, 'Checking');
   const { result, stages: a } = await trials.trial(evaluation);
+  session.refuseUnreadTexts(result);
   if (!a) return { ...result, ...untimed, side: request.against && 'A' };
   const other = request.against && (await trials.trial(evaluation, request.against));
   if (other && !other.stages) return { ...other.result, ...untimed, side: 'B' };

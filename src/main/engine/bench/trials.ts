@@ -58,7 +58,7 @@ export class Trials {
     const { tensors: _, ...asked } = request.variant ?? {};
     const changes = [{ value: change ?? asked, place: root }];
     const original = await session.original();
-    const robust = await (change ? session.build(changes, original) : session.blueprint());
+    const robust = await (change ? session.variantOf(change, original) : session.blueprint());
     const judge = async (blueprint: Blueprint): Promise<Result> =>
       request.unchecked ? UNCHECKED : (await decide(session, blueprint, evaluation)).result;
     const cleared = (result: Result, blueprint: Blueprint): Trial =>

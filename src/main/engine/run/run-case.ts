@@ -45,6 +45,7 @@ export async function runSession(session: Session): Promise<SessionRun> {
     blueprint = await session.blueprint();
     const evaluation = session.evaluation();
     const { result: plain, pairs, judged } = await decide(session, blueprint, evaluation);
+    session.refuseUnreadTexts(plain);
     let result = plain;
     if (request.sanitize) {
       const { sanitizeBlueprint, withSanitizerReport } = await import('../rewritten/sanitizer');

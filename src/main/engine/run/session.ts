@@ -4,7 +4,10 @@ import type { Change } from '../../../core/case/change';
 import type { Launch } from '../../../core/case/graph';
 import { UnreadableShader } from '../../../core/case/kernel';
 import { loadCase, readCase, type CaseDocument, type Loaded } from '../../../core/case/load';
-import { KernelscopeError } from '../../../core/errors';
+import { refuseUnusedDefines, refuseUnusedOverrides } from '../../../core/case/unused-overrides';
+import { InputError, KernelscopeError } from '../../../core/errors';
+import { suggestName } from '../../../core/nearest-name';
+import type { Result } from '../../../core/protocol/result';
 import type { AdapterSetting, RunRequest, Variant } from '../../../core/protocol/run';
 import type { EngineContext } from '../context';
 import { compileFindings } from '../gpu/launching';
@@ -60,7 +63,12 @@ export class Session {
 
   /** The case with the request's params and files, and its own kernels. */
   original(): Promise<Blueprint> {
-    return (this.#original ??= this.build([]));
+    this.#original ??= this.build([]).then((blueprint) => {
+      const { variant = {}, acceptsUnused } = this.request;
+      if (this.document && !acceptsUnused) refuseUnusedOverrides(this.document, variant, blueprint);
+      return blueprint;
+    });
+    return this.#original;
   }
 
   /** The case as the request asks for it, or with another variant of its kernels. */
@@ -68,15 +76,16 @@ export class Session {
     const { defines, overrides, sources, standIns, ownIncludes, swap } = variant;
     const original = await this.original();
     if (!(defines ?? overrides ?? sources ?? standIns ?? swap)) return original;
-    return this.build(
-      [
-        {
-          value: { defines, overrides, sources, standIns, ownIncludes, swap },
-          place: (await this.loaded()).root,
-        },
-      ],
-      original,
-    );
+    return this.variantOf({ defines, overrides, sources, standIns, ownIncludes, swap }, original);
+  }
+
+  /** The case with a change that the user has spelt out, all of which must be of some use. */
+  async variantOf(value: Change['value'], original: Blueprint): Promise<Blueprint> {
+    const { root } = await this.loaded();
+    const blueprint = await this.build([{ value, place: root }], original);
+    const texts = this.host.paths.map((path) => this.host.readText(path) ?? '');
+    refuseUnusedDefines({ value, place: root }, texts);
+    return blueprint;
   }
 
   async build(changes: readonly Change[], original?: Blueprint): Promise<Blueprint> {
@@ -94,6 +103,20 @@ export class Session {
         await this.#askDevice(error);
       throw error;
     }
+  }
+
+  /** For the end of a run, since rivals, refusals and a module's functions read texts late. */
+  refuseUnreadTexts({ verdict }: Result): void {
+    const { rivals, refusals } = this.document?.spec ?? {};
+    // These run only once every other row passes.
+    const hasStoppedEarly = verdict !== 'pass' && (rivals ?? refusals) !== undefined;
+    const file = this.request.usesAllTexts && !hasStoppedEarly ? this.host.unread.at(0) : undefined;
+    if (file === undefined) return;
+    throw new InputError({
+      file,
+      problem: `a text is given for ${file}, and the case never reads that path as text`,
+      remedy: suggestName(file, this.host.paths),
+    });
   }
 
   evaluation(): Evaluation {

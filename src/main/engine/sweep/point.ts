@@ -84,7 +84,8 @@ export async function probePoint(
   spec: PointSpec,
   runners: typeof Runners,
 ): Promise<Probed> {
-  const session = new Session(context, requestAt(request, spec), signal);
+  const atPoint = { ...requestAt(request, spec), acceptsUnused: true };
+  const session = new Session(context, atPoint, signal);
   try {
     const blueprint = await session.blueprint();
     const outcome = await judgePoint(session, blueprint, spec, runners);
