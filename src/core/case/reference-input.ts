@@ -11,6 +11,8 @@ import { moments } from './stage';
 export interface Patch {
   check: Check;
   reference: Value;
+  /** What such a row ignores may be wrong too. */
+  hasFailed: boolean;
 }
 
 /** What a buffer would hold had the stages before been right. */
@@ -34,9 +36,12 @@ function isUsable({ check: { target, got }, reference }: Patch): boolean {
 const bufferAfter = ({ stage, target }: Check): Value =>
   stage.table.buffer(target?.slot.buffer ?? '', moments(stage).end);
 
+/** What is known of a byte: nothing, its right value, or that a stage changed it beyond any reference. */
+const BYTE = { unchecked: 0, covered: 1, changed: 2 } as const;
+
 /** Overlays `reference` where the buffer still holds what it held when it was checked. */
 async function overlay(
-  check: Check,
+  { check, hasFailed }: Patch,
   [then, reference]: Tensor[],
   now: Uint8Array,
   patched: Uint8Array,
@@ -56,10 +61,15 @@ async function overlay(
   forEachInRegion(region, slot.shape, (index) => {
     if (++position % blockElements !== 0) return;
     const at = slot.byteOffset + (index / blockElements) * blockBytes;
-    for (let byte = at; byte < at + blockBytes; byte++) if (before[byte] !== now[byte]) return;
+    for (let byte = at; byte < at + blockBytes; byte++) {
+      if (before[byte] === now[byte]) continue;
+      covered.fill(BYTE.changed, at, at + blockBytes);
+      return;
+    }
+    if (hasFailed && ignored.has(position)) return;
     const from = (position / blockElements) * blockBytes;
     for (let byte = 0; byte < blockBytes; byte++) {
-      covered[at + byte] = 1;
+      covered[at + byte] = BYTE.covered;
       if (!ignored.has(position)) patched[at + byte] = wanted[from + byte];
     }
   });
@@ -93,11 +103,15 @@ export function referenceInput(
   }> {
     const [now, untouched] = [await readBytes(current), await readBytes(start)];
     const [patched, covered] = [new Uint8Array(now), new Uint8Array(now.length)];
-    for (const [index, { check }] of usable.entries())
-      await overlay(check, rest.slice(2 * index), now, patched, covered);
+    for (const [index, each] of usable.entries())
+      await overlay(each, rest.slice(2 * index), now, patched, covered);
     return {
       patched,
-      isComplete: now.every((byte, at) => covered[at] === 1 || byte === untouched[at]),
+      isComplete: now.every(
+        (byte, at) =>
+          covered[at] === BYTE.covered ||
+          (covered[at] === BYTE.unchecked && byte === untouched[at]),
+      ),
     };
   }
   const inputs = [
@@ -105,7 +119,7 @@ export function referenceInput(
     initial,
     ...usable.flatMap(({ check, reference }) => [bufferAfter(check), reference]),
   ];
-  const recipe = usable.map(({ check }) => [check.target, check.ignore]);
+  const recipe = usable.map(({ check, hasFailed }) => [check.target, check.ignore, hasFailed]);
   const flag = { name: actual.name, dtype: 'u8', shape: [] } as const;
   return {
     value: hostValue(actual, ['patched', recipe], inputs, async (tensors) =>
