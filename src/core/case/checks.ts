@@ -1,7 +1,7 @@
 import type { Dtype } from '../dtypes';
 import { suggestName } from '../nearest-name';
 import type { Limits } from '../protocol/limits';
-import { elementCount } from '../tensor/tensor';
+import { byteLength, elementCount } from '../tensor/tensor';
 import { isCondition } from './condition';
 import { poisonValue, type Value } from './graph';
 import type { Place, Quantity } from './place';
@@ -49,6 +49,8 @@ export interface Check {
   target?: { slot: Slot; region: Region };
   /** For a condition, 1 wherever it holds. */
   got: Value;
+  /** What the compared part holds before the stage stores there, unless that is poison or may stay. */
+  before?: Value;
   watched: Watched[];
   test: Test;
   ignore: Region[];
@@ -62,7 +64,7 @@ export interface Check {
 const COMMON_KEYS = ['info', 'quiet', 'arms', 'when', 'skipped', 'replay'];
 const TARGET_KEYS = ['tensor', 'slice', 'ignore'];
 const LIMIT_KEYS = Object.keys(limitFields.shape);
-const MATCH_KEYS = [...TARGET_KEYS, ...LIMIT_KEYS, 'nanAt', 'relativeTo'];
+const MATCH_KEYS = [...TARGET_KEYS, ...LIMIT_KEYS, 'nanAt', 'relativeTo', 'unchanged'];
 const TEST_KEYS = {
   ref: MATCH_KEYS,
   oneOf: MATCH_KEYS,
@@ -145,21 +147,33 @@ function matchTest(
   return { kind: 'matches', references, limits, nanAt: regions('nanAt'), magnitude };
 }
 
-function idleReason(
-  { stage, got, test, watched }: Omit<Check, 'idle'>,
-  before?: Value,
-): string | undefined {
+export const STARTS_RIGHT =
+  'It meets its reference before the stage runs, so a kernel that wrote nothing would pass. Poison it again with "set", or make the change larger than the limit. If it may stay as it is, add "unchanged: expected".';
+
+function storesTo({ launch }: StageRun, slot: Slot): boolean {
+  const end = slot.byteOffset + byteLength(slot);
+  return (launch?.dispatches ?? []).some(({ bindings }) =>
+    bindings.some(
+      ({ writes, buffer, offset, size }) =>
+        writes && buffer === slot.buffer && offset < end && slot.byteOffset < offset + size,
+    ),
+  );
+}
+
+function idleReason({
+  stage,
+  got,
+  test,
+  watched,
+  before,
+}: Omit<Check, 'idle'>): string | undefined {
   if (test.kind === 'holds' && watched.length === 0) return 'The condition reads no tensor.';
   if (test.kind === 'untouched' || test.kind === 'guard') return undefined;
   if (stage.launch && !got.fromGpu)
     return 'No kernel stores to it, so the row says nothing of this stage.';
   const startsRight =
-    test.kind === 'matches' &&
-    got.key !== before?.key &&
-    test.references.some(({ value }) => value.key === before?.key);
-  return startsRight
-    ? 'It holds its reference before the stage runs, so a kernel that wrote nothing would pass.'
-    : undefined;
+    test.kind === 'matches' && test.references.some(({ value }) => value.key === before?.key);
+  return startsRight ? STARTS_RIGHT : undefined;
 }
 
 /** `borrowed` is the same check of the unchanged case, whose references a variant must not move. */
@@ -206,7 +220,8 @@ export function buildCheck(
   const watched = watch(target, stage);
   const got = watched.value;
   if (!launch?.outputs.has(slot.buffer)) readTensor(stage, tensor, moments(stage).end);
-  const before = partOf(target, table.buffer(slot.buffer, moments(stage).launch));
+  const held = table.buffer(slot.buffer, moments(stage).launch);
+  const before = partOf(target, held);
   const regions = (key: 'nanAt' | 'ignore'): Region[] =>
     (spec[key] ?? []).map((parts: Quantity[], index) =>
       resolveRegion(parts, got.shape, place.at(key, index), table.scope),
@@ -220,15 +235,21 @@ export function buildCheck(
     };
   }
   const test: Test = spec.untouched ? { kind: 'untouched', before } : (borrowed?.test ?? ownTest());
+  const mustChange =
+    test.kind === 'matches' &&
+    !spec.unchanged &&
+    held.source.kind !== 'poison' &&
+    storesTo(stage, slot);
   const check = {
     ...common,
     target: { slot, region },
     got,
+    before: mustChange ? before : undefined,
     watched: spec.untouched ? [] : [watched],
     test,
     ignore: regions('ignore'),
   };
-  return { ...check, idle: idleReason(check, before) };
+  return { ...check, idle: idleReason(check) };
 }
 
 /** Whether the row says what a whole output is to hold, even if that is what it held before. */
@@ -268,7 +289,7 @@ export function mapValues(check: Check, map: (value: Value) => Value): Check {
     }
   }
   const watched = check.watched.map(({ value, blank }) => ({ value: map(value), blank }));
-  return { ...check, got: map(check.got), watched, test: mapTest(check.test) };
+  return { ...check, got: map(check.got), before: undefined, watched, test: mapTest(check.test) };
 }
 
 /** Everything that must be computed before the check can be judged. */

@@ -39,7 +39,7 @@ export interface Value extends TensorType {
   fromGpu: boolean;
   source:
     | { kind: 'host'; recipe: string; inputs: readonly Value[]; compute: Compute }
-    | { kind: 'poison' }
+    | { kind: 'poison'; isExtreme?: boolean }
     | { kind: 'launch'; launch: Launch; buffer: string };
 }
 
@@ -133,14 +133,14 @@ export const literalValue = (type: TensorType, bytes: Uint8Array): Value =>
     memoryTensor(type.name, type.dtype, type.shape, bytes),
   );
 
-export const poisonValue = ({ name, dtype, shape }: TensorType): Value => ({
+export const poisonValue = ({ name, dtype, shape }: TensorType, isExtreme?: boolean): Value => ({
   name,
   dtype,
   shape,
-  key: `poison ${dtype} ${shape.join()}`,
+  key: `${isExtreme ? 'extreme ' : ''}poison ${dtype} ${shape.join()}`,
   order: nextOrder++,
   fromGpu: false,
-  source: { kind: 'poison' },
+  source: { kind: 'poison', isExtreme },
 });
 
 /** Names and paths stay out of the key: a renamed copy of a launch is the same launch. */
@@ -176,6 +176,14 @@ export function makeLaunch(spec: LaunchSpec): Launch {
     });
   }
   return launch;
+}
+
+/** The launch that made a value, or what the host made it of. */
+export function launchBehind({ source, fromGpu }: Value): Launch | undefined {
+  if (source.kind === 'launch') return source.launch;
+  return source.kind === 'host' && fromGpu
+    ? source.inputs.map(launchBehind).find(Boolean)
+    : undefined;
 }
 
 export function outputOf({ outputs }: Launch, buffer: string): Value {

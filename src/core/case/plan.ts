@@ -99,7 +99,11 @@ export class PlanBuilder {
     const size = bufferSize(value);
     if (value.source.kind === 'poison') {
       const to = this.#allocate(size);
-      this.#commands.push({ op: 'fill', to, word: poisonWords(value.dtype)[world] });
+      this.#commands.push({
+        op: 'fill',
+        to,
+        word: poisonWords(value.dtype, value.source.isExtreme)[world],
+      });
       return to.buffer;
     }
     const buffer = held ?? this.resident(value, world);

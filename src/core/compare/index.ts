@@ -58,7 +58,11 @@ function figuresOf(measurement: Measurement): Omit<Comparison, 'verdict' | 'mism
     relL1: figure(ratio(sum.error, sum.weight)),
     relRms: figure(Math.sqrt(nmseOf(measurement))),
     maxAbs: figure(Math.max(totals.largestError.error, 0)),
-    meanAbsRef: toFigure(sum.nonFinite > 0 ? NaN : sum.absRef / Math.max(sum.live, 1)),
+    meanAbsRef: toFigure(
+      sum.nonFinite > 0 || (sum.live === 0 && sum.unwritten > 0)
+        ? NaN
+        : sum.absRef / Math.max(sum.live, 1),
+    ),
     nonFinite: { got: sum.nonFiniteGot, ref: sum.nonFiniteRef },
     cosine: figure(cosineOf(totals)),
     maxUlp: figure(totals.max.ulp),

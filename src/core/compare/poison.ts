@@ -13,10 +13,10 @@ export interface Twins {
 }
 
 /** Every word of a buffer, in each of the two runs. The pairs differ in every byte. */
-export function poisonWords(dtype: Dtype): [number, number] {
+export function poisonWords(dtype: Dtype, isExtreme = false): [number, number] {
   const traits = DTYPES[dtype];
-  // Tiny but normal, then NaN, for floats of every width.
-  if (traits.kind !== 'int') return [0x04a504a5, 0x7fff7fff];
+  // For floats of every width: huge and of either sign, or else tiny but normal, then NaN.
+  if (traits.kind !== 'int') return isExtreme ? [0x7b7b7b7b, 0xfbfbfbfb] : [0x04a504a5, 0x7fff7fff];
   // Both ends of the range and opposite in every bit, so that min, max, and, or all show.
   return traits.min < 0n ? [0x80008000, 0x7fff7fff] : [0x00000001, 0xfffffffe];
 }

@@ -69,6 +69,9 @@ export const expectationSchema = mapping({
   ignore: z.array(region).describe('Regions that are not compared, such as padding.'),
   nanAt: z.array(region).describe('Regions that must be NaN. Elsewhere a NaN fails.'),
   relativeTo: sourceSchema.describe('Magnitudes that stand in for |ref|, where a sum cancels.'),
+  unchanged: z
+    .literal('expected')
+    .describe('The tensor may meet its reference before the stage runs.'),
   replay: z.boolean().describe('Reruns must give the same bits.'),
   info: z.boolean().describe('The row informs, and decides nothing.'),
   quiet: z.boolean().describe('The row shows only where the fault starts in it.'),

@@ -66,6 +66,12 @@ export class Evaluation {
     return twins;
   };
 
+  /** False too for a value that has not been computed. */
+  readonly isFullyWritten = (value: Value): boolean => {
+    const twins = this.#lookUp(value);
+    return twins !== undefined && twins.twin === undefined;
+  };
+
   async one(value: Value): Promise<Twins> {
     await this.evaluate([value]);
     return this.get(value);

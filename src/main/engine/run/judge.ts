@@ -1,4 +1,5 @@
 import { valuesOf, type Check, type Test, type Watched } from '../../../core/case/checks';
+import { underExtremePoison } from '../../../core/case/extreme-poison';
 import type { Launch, Value } from '../../../core/case/graph';
 import { forEachInRegion, type Region } from '../../../core/case/region';
 import { isSameSource } from '../../../core/case/same-source';
@@ -12,8 +13,11 @@ import { reinterpret } from '../../../core/tensor/views';
 import { comparePair } from '../comparing';
 import { sameBytes, type Evaluation } from './evaluation';
 import { FOLLOWS_OUTPUT, followsOutput } from './self-reference';
+import { unreachedMarks } from './short-dispatch';
 
 const RERUNS = 2;
+/** For the same contents: by their own row, and as what the next stage finds. */
+const KEPT_VERDICTS = 2;
 
 export interface Judgement {
   check: Check;
@@ -31,12 +35,12 @@ type Verdict = Omit<Judgement, 'check'>;
 const secondRun = ({ tensor, twin }: Twins): Tensor => twin ?? tensor;
 
 /** Verdicts stay with the contents that they judged, so an edit compares only what it reaches. */
-const verdicts = new WeakMap<Twins, { key: string; verdict: Verdict }>();
+const verdicts = new WeakMap<Twins, { key: string; verdict: Verdict }[]>();
 
-function verdictKey({ test, ignore, replay, idle, watched }: Check): string {
+function verdictKey({ test, ignore, replay, idle, watched, before }: Check): string {
   const isValue = (item: unknown): item is Value =>
     typeof item === 'object' && item !== null && 'fromGpu' in item;
-  return JSON.stringify([test, ignore, replay, idle, watched], (_, item: unknown) =>
+  return JSON.stringify([test, ignore, replay, idle, watched, before], (_, item: unknown) =>
     isValue(item) ? item.key : item,
   );
 }
@@ -77,15 +81,37 @@ export class Judge {
   async all(launches: readonly Launch[] = []): Promise<Judgement[]> {
     await this.evaluation.evaluate(this.checks.flatMap(valuesOf), launches);
     const judgements: Judgement[] = [];
-    for (const check of this.checks) {
-      const got = this.evaluation.get(check.got);
-      const key = verdictKey(check);
-      const known = verdicts.get(got);
-      const verdict = known?.key === key ? known.verdict : await this.#verdict(check);
-      verdicts.set(got, { key, verdict });
-      judgements.push({ check, ...verdict });
+    for (const check of this.checks) judgements.push({ check, ...(await this.#kept(check)) });
+    const exposed = underExtremePoison(this.checks, this.evaluation.isFullyWritten);
+    const retried = judgements.flatMap(({ check, comparison }, index) => {
+      const again = comparison.verdict === 'pass' ? exposed.get(check) : undefined;
+      return again ? { index, check, again } : [];
+    });
+    if (retried.length > 0)
+      await this.evaluation.evaluate(retried.flatMap(({ again }) => valuesOf(again)));
+    for (const { index, check, again } of retried) {
+      if (await this.#haveSameBits(check, again)) continue;
+      const verdict = await this.#kept(again);
+      if (verdict.comparison.verdict === 'fail') judgements[index] = { check, ...verdict };
     }
     return judgements;
+  }
+
+  async #haveSameBits(first: Check, second: Check): Promise<boolean> {
+    const [one, other] = [first, second].map(({ got }) => this.evaluation.get(got));
+    return !other.twin && (await sameBytes(one.tensor, other.tensor));
+  }
+
+  async #kept(check: Check): Promise<Verdict> {
+    const got = this.evaluation.get(check.got);
+    const key = verdictKey(check);
+    const known = verdicts.get(got) ?? [];
+    const entry = known.find((each) => each.key === key) ?? {
+      key,
+      verdict: await this.#verdict(check),
+    };
+    verdicts.set(got, [entry, ...known.filter((each) => each !== entry)].slice(0, KEPT_VERDICTS));
+    return entry.verdict;
   }
 
   /** Whether identical launches give this value's bits again, under each poison. */
@@ -201,9 +227,10 @@ export class Judge {
     const { get } = this.evaluation;
     const tried: (Verdict & { label?: string })[] = [];
     for (const { label, value } of references) {
+      const unreached = await unreachedMarks(this.evaluation, check, value);
       const pair = {
         limits,
-        marks,
+        marks: unreached?.map((own, at) => (marks?.[at] ?? 0) || own) ?? marks,
         magnitude: magnitude && get(magnitude).tensor,
         sameSource: isSameSource(value, check.got),
       };

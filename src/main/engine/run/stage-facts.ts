@@ -2,6 +2,7 @@ import type { Check } from '../../../core/case/checks';
 import {
   contentKey,
   hostValue,
+  launchBehind,
   makeLaunch,
   outputOf,
   substitution,
@@ -19,13 +20,6 @@ import type { Judgement } from './judge';
 const MAX_RERUN_BYTES = 2 ** 26;
 
 /** The launch behind a check's tensor, which is another than the stage's where it ran alone. */
-function launchBehind({ source, fromGpu }: Value): Launch | undefined {
-  if (source.kind === 'launch') return source.launch;
-  return source.kind === 'host' && fromGpu
-    ? source.inputs.map(launchBehind).find(Boolean)
-    : undefined;
-}
-
 function launchOf({ got, stage }: Check): Launch | undefined {
   const behind = launchBehind(got);
   return behind?.stage === stage.spec.name && behind.step === stage.table.step

@@ -6,6 +6,7 @@ import { Runners } from '../gpu/runners';
 import { judgeChallenges, rowNameOf } from './challenges';
 import type { Evaluation } from './evaluation';
 import { explainRows, type JudgedRow } from './explain';
+import { withIdleRows } from './idle-rows';
 import { checkIndirectCounts } from './indirect';
 import { Judge, type Judgement } from './judge';
 import { attribute, type Attribution } from './origins';
@@ -60,7 +61,7 @@ export async function decide(
 ): Promise<Decision> {
   const judge = new Judge(evaluation, blueprint.checks);
   const launches = launchesOf(blueprint);
-  const judgements = await judge.all(launches);
+  const judgements = await withIdleRows(evaluation, await judge.all(launches));
   await checkIndirectCounts(launches, evaluation);
   const attributions = await attribute(evaluation, judgements);
   const judged = shownRows(

@@ -1,6 +1,6 @@
 import { checkAdapterLimits } from '../../../core/case/adapter-limits';
 import type { Blueprint } from '../../../core/case/blueprint';
-import { valuesOf } from '../../../core/case/checks';
+import { STARTS_RIGHT, valuesOf } from '../../../core/case/checks';
 import { contentKey, type Launch } from '../../../core/case/graph';
 import { Refusal } from '../../../core/case/requirements';
 import { findingsOf } from '../../../core/errors';
@@ -12,6 +12,7 @@ import type { Runners } from '../gpu/runners';
 import { sanitizeBlueprint } from '../rewritten/sanitizer';
 import { fullName } from '../run/challenges';
 import { Evaluation } from '../run/evaluation';
+import { idleRows } from '../run/idle-rows';
 import { Judge, type Judgement } from '../run/judge';
 import { launchesOf, Session } from '../run/session';
 
@@ -70,7 +71,14 @@ async function judgePoint(
     if (reason !== undefined) return { verdict: 'refused', reason };
   }
   const evaluation = new Evaluation(session.context, { ...session.deadline, runners });
-  const outcome = outcomeOf(await new Judge(evaluation, blueprint.checks).all(launches), spec);
+  const judgements = await new Judge(evaluation, blueprint.checks).all(launches);
+  const judged = outcomeOf(judgements, spec);
+  // At some sizes there is nothing to do, as for a sort of one element.
+  const idle = judged.verdict === 'pass' ? await idleRows(evaluation, judgements) : [];
+  const resting = idle.find(({ check }) => !check.info)?.check;
+  const outcome: Outcome = resting
+    ? { verdict: 'inconclusive', reason: `${fullName(resting)}: ${STARTS_RIGHT}` }
+    : judged;
   if (outcome.verdict === 'fail' || !session.request.sanitize) return outcome;
   const { verdict, findings } = await sanitizeBlueprint(blueprint, evaluation);
   if (verdict === 'pass') return outcome;
