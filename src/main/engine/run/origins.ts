@@ -1,4 +1,4 @@
-import { mapValues, valuesOf, type Check } from '../../../core/case/checks';
+import { mapValues, valuesOf } from '../../../core/case/checks';
 import { substitution, type Value } from '../../../core/case/graph';
 import { isMadeOfOutput } from '../../../core/case/other-outputs';
 import { referenceInput, type Patch } from '../../../core/case/reference-input';
