@@ -1,17 +1,22 @@
 import { INERT, type Chunk } from './chunk';
 import { judgedChunks } from './judged';
 import type { Measurement } from './measure';
-import { GROSS_ERROR, GROSS_RELATIVE, LINE_FACTOR } from './rules';
+import { CLEAR_ERROR, GROSS_ERROR, GROSS_RELATIVE, LINE_FACTOR } from './rules';
 import { lineLength } from './shapes';
 import { blocksOfRange, type Block } from './tiles';
 
 const MIN_VALUES = 16;
+/** Noise leaves far more clear errors than gross ones, so this share of gross ones marks a fault. */
+const GROSS_AMONG_CLEAR = 2 / 3;
 /** A reference value below this share of the largest may itself be only rounding. */
 const NOISE = 2 ** -22;
+/** In f16, an error below this share of the largest value may be what cancels, as in 1 + tanh(x). */
+const HALF_NOISE = 2 ** -12;
+const F16_MANTISSA_BITS = 10;
 /** A column that is mostly wrong shows in any part of it. */
 const SAMPLE = { parts: 4, elements: 1024 };
 
-/** A line or a column in which most values are grossly wrong. */
+/** A line or a column in which most values are grossly wrong, or most of those that are off at all. */
 export interface GrossPart {
   kind: 'line' | 'column';
   index: number;
@@ -21,16 +26,19 @@ export interface GrossPart {
 
 function tally(
   chunk: Chunk,
-  floor: number,
+  floors: { value: number; error: number },
   partOf: (flat: number) => number,
-  [live, wrong]: Float64Array[],
+  [live, clear, wrong, audible]: Float64Array[],
 ): void {
   const { weights, excesses, length } = chunk;
   for (let at = 0; at < length; at++) {
     if (weights[at] === INERT) continue;
     const part = partOf(chunk.flatIndex(at));
     live[part]++;
-    if (weights[at] > floor && excesses[at] > GROSS_ERROR * weights[at]) wrong[part]++;
+    if (excesses[at] > CLEAR_ERROR * weights[at]) clear[part]++;
+    if (!(weights[at] > floors.value && excesses[at] > GROSS_ERROR * weights[at])) continue;
+    wrong[part]++;
+    if (excesses[at] > floors.error) audible[part]++;
   }
 }
 
@@ -76,9 +84,17 @@ export async function grossPart(
       ? [whole.lines, suspectLines(whole, shares), (flat: number) => Math.floor(flat / length)]
       : [length, sampleOf(whole), (flat: number) => flat % length];
   if (blocks.length === 0) return undefined;
-  const [live, wrong] = [new Float64Array(parts), new Float64Array(parts)];
+  const { weight } = totals.max;
+  const isHalf = rules.grid?.mantissaBits === F16_MANTISSA_BITS;
+  const floors = { value: NOISE * weight, error: isHalf ? HALF_NOISE * weight : 0 };
+  const counts = Array.from({ length: 4 }, () => new Float64Array(parts));
   for await (const chunk of judgedChunks(measurement, blocks, signal))
-    tally(chunk, NOISE * totals.max.weight, partOf, [live, wrong]);
-  const index = live.findIndex((count, at) => count >= MIN_VALUES && 2 * wrong[at] >= count);
+    tally(chunk, floors, partOf, counts);
+  const [live, clear, wrong, audible] = counts;
+  const index = wrong.findIndex(
+    (count, at) =>
+      (live[at] >= MIN_VALUES && 2 * count >= live[at]) ||
+      audible[at] >= Math.max(MIN_VALUES, GROSS_AMONG_CLEAR * clear[at]),
+  );
   return index < 0 ? undefined : { kind, index, wrong: wrong[index], live: live[index] };
 }

@@ -11,6 +11,14 @@ const MIN_QUIET_VALUES = 4;
 /** Loud values that are this many, this large or this negative fill places, and were not computed. */
 const FILLING = { share: 1 / 16, from: 5e8, mask: 9000 };
 
+/** Such as 1e6, 99999 or the largest f16. In bf16, a power of ten is rounded too. */
+function isSentinel(value: number): boolean {
+  const isNear = (round: number, share: number): boolean => Math.abs(value / round - 1) <= share;
+  const power = 10 ** Math.round(Math.log10(value));
+  const isRound = isNear(Number(value.toPrecision(1)), 1e-6) || isNear(power, 2 ** -8);
+  return value === 65504 || (value >= FILLING.mask && isRound);
+}
+
 /** Values that might be loud enough to hide the errors of the others. */
 export interface Loudness {
   largest: number;
@@ -30,6 +38,7 @@ export function loudnessOf({ sum, max, largestError }: Totals, unit: number): Lo
   const isMask = max.negativeRef >= Math.max(from, FILLING.mask);
   const isFilling =
     isMask ||
+    isSentinel(largest) ||
     largest >= FILLING.from ||
     sum.refSquares / (largest * unit) ** 2 >= FILLING.share * sum.live;
   return { largest, from, step: isFilling ? 0 : 2 ** -23 * largest };

@@ -10,6 +10,10 @@ export const ELEMENT_FACTOR = 10;
 /** An error of more than this share of its value is gross. From this r on, any element may have one. */
 export const GROSS_ERROR = 1 / 2;
 export const GROSS_RELATIVE = GROSS_ERROR / ELEMENT_FACTOR;
+/** An error of more than this share of its value is clear: rounding to bf16 leaves half as much. */
+export const CLEAR_ERROR = 1 / 128;
+/** A share of gross errors is taken of at least this many, so that a stray one raises no suspicion. */
+export const MIN_SUSPECTS = 8;
 /** Fewer values than this say too little about a line. */
 export const MIN_LINE_VALUES = 32;
 /** Values from here down mask a score. */

@@ -1,7 +1,7 @@
 import { ELEMENT_STATE } from '../protocol/detail';
 import { INERT, type Chunk } from './chunk';
 import { MARK } from './pair';
-import { ELEMENT_FACTOR, GROSS_ERROR } from './rules';
+import { CLEAR_ERROR, ELEMENT_FACTOR, GROSS_ERROR, MIN_SUSPECTS } from './rules';
 import type { Block } from './tiles';
 import { emptyTotals, higherPeak, noMismatches, type Mismatches, type Totals } from './totals';
 
@@ -107,6 +107,7 @@ function surveyLine(chunk: Chunk, line: number, unit: number, survey: Survey): v
   const firstColumn = block.column - tile.column - start;
   let live = 0;
   let gross = 0;
+  let clear = 0;
   let excessSum = 0;
   let weightSum = 0;
   let shortfall = 0;
@@ -121,6 +122,7 @@ function surveyLine(chunk: Chunk, line: number, unit: number, survey: Survey): v
     const error = Math.abs(deltas[at]);
     live++;
     if (error > GROSS_ERROR * weight) gross++;
+    if (error > CLEAR_ERROR * weight) clear++;
     excessSum += excess;
     weightSum += weight;
     sum.error += error;
@@ -145,7 +147,8 @@ function surveyLine(chunk: Chunk, line: number, unit: number, survey: Survey): v
     }
   }
   sum.live += live;
-  if (gross > max.grossShare * live) max.grossShare = gross / live;
+  const suspects = Math.max(clear, Math.min(live, MIN_SUSPECTS));
+  if (gross > max.grossShare * suspects) max.grossShare = gross / suspects;
   sum.excess += excessSum;
   sum.weight += weightSum;
   const row = block.line - tile.line + line;

@@ -63,7 +63,7 @@ const emptyMaxima = () => ({
   negativeRef: 0,
   /** The smallest atol that passes beside the last rtol of the rules. */
   neededAtol: 0,
-  /** The largest share of gross errors in any stretch of a line. */
+  /** The largest share of gross errors among the clear ones in any stretch of a line. */
   grossShare: 0,
 });
 

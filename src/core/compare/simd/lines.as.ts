@@ -4,6 +4,7 @@
 
 export const INFINITY_BITS: u32 = 0x7f800000;
 export const MASK_VALUE: f32 = -1e4;
+const CLEAR_ERROR: f32 = 1.0 / 128;
 /** A lane adds at most 16 values in f32 before its sum moves to f64. */
 const SUM_BYTES: usize = 256;
 
@@ -74,6 +75,19 @@ export function findExtremes(got: usize, ref: usize, bytes: usize, step: f32, sl
   lowestRefBits = highest(lowest);
   maxBitGap = highest(gap);
   shortfall = reinterpret<f32>(highest(short)) - step;
+}
+
+/** How many errors are more than rounding to any float type leaves. */
+export function countClearErrors(got: usize, ref: usize, bytes: usize): i32 {
+  const magnitude = magnitudeBits;
+  const share = f32x4.splat(CLEAR_ERROR);
+  let clear = i32x4.splat(0);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const wanted = v128.load(ref + at);
+    const off = v128.and(f32x4.sub(v128.load(got + at), wanted), magnitude);
+    clear = i32x4.sub(clear, f32x4.gt(off, f32x4.mul(share, v128.and(wanted, magnitude))));
+  }
+  return sumOfLanes(clear);
 }
 
 export let errorSum: f64 = 0;

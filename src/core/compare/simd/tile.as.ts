@@ -11,6 +11,8 @@ const SMALLEST_ERROR: u32 = (127 - 55) << 23;
 const MASK_BITS: u32 = reinterpret<u32>(line.MASK_VALUE);
 /** Lets no element slip past the first pass by f32 rounding. */
 const SLOPE_MARGIN: f32 = 0.9999;
+/** As in rules.ts. */
+const MIN_SUSPECTS: f64 = 8;
 
 /* eslint-disable prefer-const -- The caller sets these for each tile. */
 export let step: f32 = 0;
@@ -150,7 +152,11 @@ function surveyLine(
   errorSquares += line.errorSquareSum;
   refSquares += line.refSquareSum;
   deltaByRef += line.productSum;
-  if (line.grossErrors > 0) grossShare = max(grossShare, f64(line.grossErrors) / lineLive);
+  if (line.grossErrors > 0) {
+    const fewest = min(lineLive, MIN_SUSPECTS);
+    const clear = f64(2 * line.grossErrors) < fewest ? 0 : line.countClearErrors(got, ref, bytes);
+    grossShare = max(grossShare, f64(line.grossErrors) / max(f64(clear), fewest));
+  }
   maxAbsRef = max(maxAbsRef, f64(reinterpret<f32>(line.maxRefBits)));
   maxNegativeRef = max(maxNegativeRef, -f64(reinterpret<f32>(line.lowestRefBits)));
   maxUlp = max(maxUlp, f64(steps) * ulpUnit);
