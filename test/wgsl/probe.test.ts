@@ -65,7 +65,12 @@ test('of the calls that an include repeats, the one that stored the element is s
 
 test('an element that nothing wrote has no trace, and any invocation can be picked', async () => {
   const short = request(SUMS, { stage: { workgroups: [1] } }, at(0));
-  expect(await api.probe(short)).toMatchObject({ element: 'y[0]', writers: [], trace: undefined });
+  expect(await api.probe(short)).toMatchObject({
+    element: 'y[0]',
+    writers: [],
+    trace: undefined,
+    findings: [],
+  });
   expect(shown(await api.probe({ ...short, invocation: [3] }))).toContain('y[8] = 18');
 });
 
@@ -143,6 +148,87 @@ test('a long loop is cut short, and says so', async () => {
   expect(result.findings).toMatchObject([
     { kind: 'note', message: expect.stringContaining('left out') },
   ]);
+});
+
+const NESTED = kernel(
+  `if (i == 0) {
+  for (var a = 0u; a < 300; a++) {
+    for (var b = 0u; b < 250; b++) {
+      let v = twice(b);
+      if (a == 280 && b == 7) { put(1000 * a + v); }
+    }
+  }
+}`,
+  'fn twice(n: u32) -> u32 { return 2 * n; }\nfn put(n: u32) { y[0] = f32(twice(n) / 2); }',
+);
+
+test('a store that comes after the trace is full is shown in its iteration, with true counts', async () => {
+  const result = await api.probe(request(NESTED, {}, at(0)));
+  expect(shown(result)).toEqual(
+    expect.arrayContaining([
+      'n = 280014 y[0] = 280014',
+      'iteration 281 of 300 a = 280',
+      'iteration 8 of 250 b = 7',
+      'v = 14',
+    ]),
+  );
+  expect(result.findings).toMatchObject([{ message: expect.stringContaining('led to the store') }]);
+});
+
+test('the loops in which the trace runs full keep their lengths', async () => {
+  const result = await api.probe(request(NESTED, {}, { invocation: [0] }));
+  const outer = result.trace.scopes.findIndex(({ label }) => label === 'for a');
+  expect(shown(result)).toContain('iteration 1 of 300 a = 0');
+  expect(shown(result, { [outer]: 299 })).toContain('iteration 1 of 250 b = 0');
+});
+
+test('--iteration gives no other iteration for one that the trace leaves out', () => {
+  const words = ['probe', copyCase(NESTED), '--adapter', 'swiftshader', '--element', 'y[0]'];
+  const probe = (n) => kernelscope([...words, '--iteration', `${lineWith(NESTED, 'var a')}=${n}`]);
+  expect(probe(281).stdout).toContain('a = 280');
+  const { status, stdout, stderr } = probe(200);
+  expect(status).toBe(2);
+  expect(stdout + stderr).toContain('The trace is full');
+});
+
+test.each([
+  ['var n = 5; for (; n < 8; n++) { let c = n; }', 'n = 5 n = 6 c = 6'],
+  ['var n = 0; for (n = 5; n < 8; n += 1) { let c = n; }', 'n = 0 n = 6 c = 6'],
+  ['var n = vec2i(5); for (; n.x < 8; n.x++) { let c = n.x; }', 'n = (5, 5) next n.x = 7 c = 6'],
+])('the last clause of a for is not taken for an earlier store: %s', async (body, values) => {
+  const result = await api.probe(request(kernel(body), {}, at(0)));
+  expect(shown(result, { 1: 1 }).at(-1)).toBe(`iteration 2 of 3 ${values}`);
+});
+
+test.each([
+  ['for (', 'sum', 'after', 6],
+  ['for (', 'sum + k', 'within', 1],
+  ['while (', 'sum', 'after', 10],
+  ['if (sum', 'sum', 'after', 30],
+  ['return', 'sum', 'before', 30],
+])('a plot on "%s" of %s is taken %s it', async (start, expression, moment, value) => {
+  const text = kernel(`var sum = 0u;
+for (var k = 1u; k < 4; k++) {
+  sum += k;
+}
+while (sum < 10) {
+  sum++;
+}
+if (sum > 99) {
+  sum = 0;
+} else {
+  sum *= 3;
+}
+return;`);
+  const asked = request(text, {}, { invocation: [0] });
+  const result = await api.probe(asked);
+  const visitIds = shownVisitIds(result.trace, viewOfResult(result, result.trace));
+  const line = lineWith(text, start);
+  expect(await api.plot({ ...asked, subject: { expression, line }, visitIds })).toMatchObject({
+    line,
+    moment,
+    series: [{ values: Array(8).fill(value) }],
+  });
 });
 
 test('a later step starts from the state that the earlier ones left', async () => {

@@ -1,4 +1,4 @@
-import { DTYPES } from '../dtypes';
+import { DTYPES, type Dtype } from '../dtypes';
 import { InputError } from '../errors';
 import { suggestName } from '../nearest-name';
 import { indexText } from '../protocol/number-text';
@@ -14,6 +14,7 @@ export interface ElementBytes {
   buffer: string;
   from: number;
   to: number;
+  dtype: Dtype;
   /** As in `y[3, 5]`, by the tensor's own axes. */
   text: string;
 }
@@ -67,5 +68,6 @@ export function elementBytes(
   const flat = whole.reduce((sum, at, axis) => sum + at * strides[axis], 0);
   const { blockElements, blockBytes } = DTYPES[slot.dtype];
   const from = slot.byteOffset + Math.floor(flat / blockElements) * blockBytes;
-  return { buffer: slot.buffer, from, to: from + blockBytes, text: slot.name + indexText(whole) };
+  const { buffer, dtype, name } = slot;
+  return { buffer, from, to: from + blockBytes, dtype, text: name + indexText(whole) };
 }

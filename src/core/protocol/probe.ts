@@ -15,12 +15,16 @@ export interface ProbeSite extends SourcePosition {
   scope: number;
   /** Names the scalars of its value, as in `[2]` or `.sum`. A scalar has one, with an empty name. */
   components: string[];
+  /** It stands in the last clause of a `for`, and so runs after the body. */
+  isUpdate?: boolean;
 }
 
 /** A function or a loop. */
 export interface ProbeScope extends SourcePosition {
   kind: 'function' | 'loop';
   label: string;
+  /** Its calls or iterations in this invocation, also those that the trace leaves out. */
+  visitCount: number;
 }
 
 /** One call of a function, or one iteration of a loop. */
@@ -30,6 +34,10 @@ export interface Visit {
   parent: number;
   /** The same in every invocation that makes the same calls and iterations. */
   id: number;
+  /** Set where visits within it may be left out. By scope, the true lengths of the loops that are known. */
+  cut?: Partial<Record<number, number>>;
+  /** Set where visits before it are left out. For a loop it is the iteration, from 0. */
+  lateNumber?: number;
 }
 
 export interface ProbeValue {
@@ -38,6 +46,8 @@ export interface ProbeValue {
   text: string;
   /** For a store: the target with its indices filled in, as in `y[37]`. */
   target?: string;
+  /** For an atomic: what the target held before it. `text` is what it held afterwards. */
+  before?: string;
 }
 
 export interface Trace {
@@ -47,7 +57,7 @@ export interface Trace {
   /** In the order in which they began. */
   visits: Visit[];
   values: ProbeValue[];
-  /** Later calls and iterations did not fit. The entry point's own values are all there. */
+  /** Later calls and iterations did not fit, but for those that led to the store. The entry point's own values are all there. */
   truncated: boolean;
 }
 
@@ -55,10 +65,18 @@ export interface Writer extends SourcePosition {
   invocation: Invocation;
   site: number;
   visitId: number;
+  /** What it gave the element. Unset for a matrix, and where the element is wider than a scalar. */
+  stored?: string;
+  /** Whether the element still holds that. Unset with `stored`. */
+  stayed?: boolean;
+  /** The adapter moved the store to the element. */
+  outOfBounds?: boolean;
+  /** An atomic that left the element as it was. These are listed only where there is no other. */
+  changedNothing?: boolean;
 }
 
 export interface ProbeRequest extends RunRequest {
-  /** Default: the stage that writes `element`, or the only one. */
+  /** Default: the last stage that wrote `element`, or the only one. */
   stage?: string;
   /** Counts from 0, as does `pass`. */
   step?: number;
@@ -80,7 +98,9 @@ export interface ProbeResult {
   workgroupSize: [x: number, y: number, z: number];
   /** The element that was asked for, as in `y[3, 5]`. */
   element?: string;
-  /** Of `element`, latest first. Empty where nothing wrote it. */
+  /** What it holds after the plain run. Unset where no writer has a value to compare. */
+  holds?: string;
+  /** Of `element`: those whose value stayed, and then the rest, latest first. Empty where nothing wrote it. */
   writers: Writer[];
   /** Absent where nothing wrote the element and no invocation was asked for. */
   trace?: Trace;
@@ -98,6 +118,10 @@ export interface PlotRequest extends Omit<ProbeRequest, 'element'> {
 
 export interface Plot {
   label: string;
+  file: string;
+  line: number;
+  /** When it is taken. `within` is as an iteration of the line's loop starts, and `at` is for a site. */
+  moment: 'at' | 'before' | 'within' | 'after';
   workgroup: [x: number, y: number, z: number];
   /** One for each component, by `local_invocation_index`. Null: that invocation did not get there. */
   series: { name: string; values: (Figure | null)[] }[];

@@ -1,5 +1,6 @@
+import { fileName } from '../errors';
 import { invocationText } from './invocation-text';
-import type { ProbeResult, ProbeValue, SourcePosition, Trace, Writer } from './probe';
+import type { Plot, ProbeResult, ProbeValue, SourcePosition, Trace, Writer } from './probe';
 
 /** Which iteration or call of a scope is shown, among those within the visits shown around it. */
 export interface Stepper {
@@ -60,7 +61,10 @@ function choicesFor(trace: Trace, { visitId }: Writer): Choices {
   return Object.fromEntries(steppers.map(({ scope, shown }) => [scope, shown]));
 }
 
-const storeBy = ({ writers }: ProbeResult, { invocation }: Trace): Writer | undefined =>
+export const storeBy = (
+  { writers }: Pick<ProbeResult, 'writers'>,
+  { invocation }: Pick<Trace, 'invocation'>,
+): Writer | undefined =>
   writers.find((writer) => writer.invocation.global.join() === invocation.global.join());
 
 const inSource = (a: SourcePosition, b: SourcePosition): number =>
@@ -86,20 +90,49 @@ export const shownVisitIds = (trace: Trace, { steppers }: TraceView): Record<num
   );
 
 export const valueLabel = ({ sites }: Trace, { site, target }: ProbeValue): string =>
-  target ?? sites[site].label;
+  (sites[site].isUpdate ? 'next ' : '') + (target ?? sites[site].label);
 
-/** How often the trace has a loop iterate or a function called, wherever that was. */
-export const visitCount = ({ visits }: Trace, scope: number): number =>
-  visits.filter((visit) => visit.scope === scope).length;
+export function shownValue({ text, before }: ProbeValue): string {
+  if (before === undefined) return text;
+  return `${text} (${before === text ? 'unchanged' : `was ${before}`})`;
+}
 
 export const visitNoun = ({ scopes }: Trace, scope: number): string =>
   scopes[scope].kind === 'loop' ? 'iteration' : 'call';
 
+/**
+ * Which iteration or call is shown, from 1, and of how many. Where the trace is full, `count` may be
+ * only the least that there are, and a late call has no number.
+ */
+export function stepperCount(
+  trace: Trace,
+  { scope, visits, shown }: Stepper,
+): { number?: number; count: number; isExact: boolean } {
+  const { parent, lateNumber } = trace.visits[visits[shown]];
+  const { kind, visitCount } = trace.scopes[scope];
+  const isWhole =
+    !trace.truncated || visitCount === trace.visits.filter((it) => it.scope === scope).length;
+  if (kind === 'function') {
+    const number = lateNumber === undefined || isWhole ? shown + 1 : undefined;
+    return { number, count: visits.length, isExact: isWhole };
+  }
+  const { cut } = trace.visits[parent];
+  const count = cut?.[scope];
+  const isExact = isWhole || !cut || count !== undefined;
+  return { number: (lateNumber ?? shown) + 1, count: count ?? visits.length, isExact };
+}
+
+/** Those that have more than one iteration or call. */
+export const repeatedSteppers = (trace: Trace, { steppers }: TraceView): Stepper[] =>
+  steppers.filter((stepper) => stepperCount(trace, stepper).count > 1);
+
 /** A loop plainly starts anew each time, but a function's calls would be taken for all of them. */
-export function stepperText(trace: Trace, { scope, visits, shown }: Stepper): string {
-  const text = `${visitNoun(trace, scope)} ${shown + 1} of ${visits.length}`;
-  const all = trace.scopes[scope].kind === 'loop' ? visits.length : visitCount(trace, scope);
-  return all > visits.length ? `${text} here (${all}${trace.truncated ? '+' : ''} in all)` : text;
+export function stepperText(trace: Trace, stepper: Stepper): string {
+  const { number, count, isExact } = stepperCount(trace, stepper);
+  const { kind, visitCount } = trace.scopes[stepper.scope];
+  if (number === undefined) return `a later call (${visitCount} in all)`;
+  const text = `${visitNoun(trace, stepper.scope)} ${number} of ${count}${isExact ? '' : '+'}`;
+  return kind === 'function' && visitCount > count ? `${text} here (${visitCount} in all)` : text;
 }
 
 export interface LineValues {
@@ -113,16 +146,14 @@ export interface LineValues {
 /** What stands beside each line of the source. */
 export function lineValues(result: ProbeResult, trace: Trace, view: TraceView): LineValues[] {
   const parts = [
-    ...view.steppers
-      .filter(({ visits }) => visits.length > 1)
-      .map((stepper) => ({
-        ...trace.scopes[stepper.scope],
-        column: 0,
-        text: stepperText(trace, stepper),
-      })),
+    ...repeatedSteppers(trace, view).map((stepper) => ({
+      ...trace.scopes[stepper.scope],
+      column: 0,
+      text: stepperText(trace, stepper),
+    })),
     ...view.values.map((value) => ({
       ...trace.sites[value.site],
-      text: `${valueLabel(trace, value)} = ${value.text}`,
+      text: `${valueLabel(trace, value)} = ${shownValue(value)}`,
     })),
   ].sort(inSource);
   const store = storeBy(result, trace);
@@ -147,12 +178,39 @@ export function lastPlace(result: ProbeResult, trace: Trace): SourcePosition {
   return storeBy(result, trace) ?? (last ? trace.sites[last.site] : trace.scopes[0]);
 }
 
-/** Who wrote the element, in a sentence or two. */
+const MOMENTS = {
+  at: 'at',
+  before: 'before',
+  within: 'as the iteration starts at',
+  after: 'after',
+};
+
+/** Such as `after pool.wgsl:12`. */
+export const plotPlaceText = ({ moment, file, line }: Plot): string =>
+  `${MOMENTS[moment]} ${fileName(file)}:${line}`;
+
+/** Who wrote the element, in a sentence or two. Only a value that stayed shows who was last. */
 export function writerText(result: ProbeResult): string {
-  const { element = 'it', writers } = result;
-  const names = [...new Set(writers.map(({ invocation }) => invocationText(invocation, result)))];
+  const { element = 'it', holds, writers } = result;
+  const namesOf = (some: Writer[]): string[] => [
+    ...new Set(some.map(({ invocation }) => invocationText(invocation, result))),
+  ];
+  const rest = (names: string[]): string => names[1] + (names.length > 2 ? ' and others' : '');
+  const names = namesOf(writers);
   if (names.length === 0) return `No invocation of this stage wrote ${element}.`;
-  if (names.length === 1) return `Invocation ${names[0]} wrote ${element}.`;
-  const more = names.length > 2 ? ' and others' : '';
-  return `Invocation ${names[0]} wrote ${element} last, after ${names[1]}${more}.`;
+  const [{ stored, stayed, outOfBounds, changedNothing }] = writers;
+  if (changedNothing)
+    return `No invocation of this stage changed ${element}. An atomic of invocation ${names[0]} left it as it was.`;
+  const wrote = `Invocation ${names[0]} wrote ${element}`;
+  const unordered =
+    names.length > 1 ? `, as did ${rest(names)}. Which was last is not known.` : '.';
+  if (stayed === undefined) return wrote + unordered;
+  if (!stayed)
+    return `${wrote}${unordered} It stored ${String(stored)} in the probe's run, but the element holds ${String(holds)}.`;
+  const how = outOfBounds ? ' Its store is out of bounds, and the adapter moved it there.' : '';
+  if (names.length === 1) return `${wrote}.${how}`;
+  const equals = namesOf(writers.filter((writer) => writer.stayed));
+  return equals.length > 1
+    ? `${wrote}, and ${rest(equals)} stored the same value.${how}`
+    : `${wrote} last, after ${rest(names)}.${how}`;
 }

@@ -2,7 +2,12 @@ import { readFileSync } from 'node:fs';
 import { invocationText } from '../../core/protocol/invocation-text';
 import { indexText, valueText } from '../../core/protocol/number-text';
 import type { Plot, ProbeResult, Trace } from '../../core/protocol/probe';
-import { lineValues, writerText, type TraceView } from '../../core/protocol/trace-view';
+import {
+  lineValues,
+  plotPlaceText,
+  writerText,
+  type TraceView,
+} from '../../core/protocol/trace-view';
 import { colors } from './colors';
 import { displayPath, findingText } from './findings-text';
 import { plainText } from './plain-text';
@@ -39,7 +44,8 @@ function listing(result: ProbeResult, trace: Trace, view: TraceView): string[] {
   });
 }
 
-function plotText({ label, workgroup, series }: Plot): string {
+function plotText(plot: Plot): string {
+  const { label, workgroup, series } = plot;
   const finite = series[0].values.filter((value) => typeof value === 'number');
   const [least, greatest] = [Math.min(...finite), Math.max(...finite)];
   const bar = (local: number): string => {
@@ -56,7 +62,7 @@ function plotText({ label, workgroup, series }: Plot): string {
     [{ title: 'local', cell: String, alignRight: true }, ...columns, { title: '', cell: bar }],
     [...series[0].values.keys()],
   );
-  return `Across workgroup ${indexText(workgroup)}:\n${table}`;
+  return `Across workgroup ${indexText(workgroup)}, ${plainText(plotPlaceText(plot))}:\n${table}`;
 }
 
 function sideText({ result, view, plot }: Probed, label: string): string {

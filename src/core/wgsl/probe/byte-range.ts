@@ -1,10 +1,27 @@
-import { layoutOf } from '../layout';
+import { layoutOf, type TypeLayout } from '../layout';
 import type { Program } from '../parse';
 import { matrixFits, type MatrixAccess } from '../rewrite/matrix-access';
-import { componentIndex, type Place } from '../rewrite/place';
+import { componentIndex, lengthOf, mapIndices, type Place } from '../rewrite/place';
+
+/** Where most adapters put a store whose indices are out of range. */
+export const clamped = (place: Place): Place =>
+  mapIndices(place, (step) =>
+    step.length === undefined ? step.text : `min(u32(${step.text}), ${lengthOf(step)} - 1u)`,
+  );
+
+/** A store to a swizzle such as `v.zx` as one for each component. Any other store is left whole. */
+export function swizzled(place: Place, value: string): { place: Place; value: string }[] {
+  const last = place.steps.at(-1);
+  if (last?.kind !== 'member' || last.of.kind !== 'vector' || last.name.length === 1)
+    return [{ place, value }];
+  return Array.from(last.name, (name, index) => ({
+    place: { ...place, steps: place.steps.with(-1, { ...last, name }) },
+    value: `${value}[${index}]`,
+  }));
+}
 
 /** The bytes of a place within its variable. `start` is WGSL. */
-function byteRange(program: Program, place: Place): { start: string; size: number } {
+export function byteRange(program: Program, place: Place): { start: string; layout: TypeLayout } {
   let layout = layoutOf(program, place.baseType);
   const terms = ['0u'];
   for (const step of place.steps) {
@@ -19,7 +36,7 @@ function byteRange(program: Program, place: Place): { start: string; size: numbe
       layout = layout.element;
     }
   }
-  return { start: `(${terms.join(' + ')})`, size: layout.size };
+  return { start: `(${terms.join(' + ')})`, layout };
 }
 
 /**
@@ -27,8 +44,8 @@ function byteRange(program: Program, place: Place): { start: string; size: numbe
  * true in the subgroup's first invocation alone, since no element belongs to one invocation.
  */
 export function touchesBytes(program: Program, place: Place, matrix?: MatrixAccess): string {
-  const { start, size } = byteRange(program, place);
-  if (!matrix) return `(${start} < $to) & (${start} + ${size}u > $from)`;
+  const { start, layout } = byteRange(program, place);
+  if (!matrix) return `(${start} < $to) & (${start} + ${layout.size}u > $from)`;
   const { lines, lineBytes, elementBytes } = matrix;
   const first = `(${start} + $offset * ${elementBytes}u)`;
   const pitch = `max($stride * ${elementBytes}u, 1u)`;

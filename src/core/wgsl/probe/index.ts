@@ -1,37 +1,33 @@
 import { findingsOf, InputError } from '../../errors';
-import type { Plot, PlotRequest, ProbeValue, Trace, Visit, Writer } from '../../protocol/probe';
+import type { Plot, PlotRequest, SourcePosition, Trace, Writer } from '../../protocol/probe';
 import { toFigure, type Finding, type Invocation } from '../../protocol/result';
 import type { Size3 } from '../reflect';
 import { toLinear } from '../../protocol/invocation-text';
-import { Kernel, product, type BoundBuffer, type Dispatch } from '../rewrite/kernel';
-import { dynamicSteps, mapIndices, placeText } from '../rewrite/place';
+import { Kernel, product, type Dispatch } from '../rewrite/kernel';
 import type { Relaunch } from '../rewrite/records';
-import { componentsOf, fromWord, valueText } from '../rewrite/values';
-import { ANY, NOBODY, SETTINGS, Tracer, VISIT_MARK, type TracedSite } from './tracer';
+import { componentsOf, fromWord } from '../rewrite/values';
+import { NOBODY, settingWords, type Launch, type Settings } from './settings';
+import { EFFECTS } from './store-log';
+import { indexCount, runTrace } from './trace';
+import { Tracer } from './tracer';
 import { WATCHED, withWatch } from './watch';
+import { bitsOf, elementText, rankStores, type WatchedElement } from './writers';
 
 const MAX_WRITERS = 64;
 
-type Settings = Partial<Record<(typeof SETTINGS)[number], number>>;
+const MAY_HAVE_STRAYED =
+  'This store goes out of bounds, and the adapter may have moved it to the element.';
+const ORDER_MAY_VARY =
+  "Several atomics make up the value. Their order is that of the probe's run, and may vary.";
 
-const IDLE: Required<Settings> = {
-  group: NOBODY,
-  local: ANY,
-  site: ANY,
-  visit: 0,
-  variable: NOBODY,
-  from: 0,
-  to: 0,
-};
+const note = (message: string): Finding => ({ kind: 'note', message });
 
-const indexCount = ({ place }: TracedSite): number => (place ? dynamicSteps(place).length : 0);
-
-function targetText({ place }: TracedSite, indices: Uint32Array): string | undefined {
-  if (!place) return undefined;
-  const { steps } = mapIndices(place, ({ scalar }, order) =>
-    String(fromWord(indices[order], scalar)),
-  );
-  return placeText({ ...place, base: place.name, steps }).replaceAll('u]', ']');
+function truncationText({ visits }: Trace, store?: Writer): string {
+  const text = 'The trace is full, so later iterations and calls are left out';
+  if (store && !visits.some(({ id }) => id === store.visitId))
+    return `${text}. That of the store is among them, so the values are those of another.`;
+  const hasLate = visits.some(({ lateNumber }) => lateNumber !== undefined);
+  return hasLate ? `${text}, but for those that led to the store.` : `${text}.`;
 }
 
 /** Asks one dispatch about its invocations. All questions share one compiled shader. */
@@ -52,12 +48,8 @@ export class Probe {
     return this.#tracer.notes;
   }
 
-  #launch(settings: Settings): Promise<Uint32Array> {
-    return this.#tracer.launch(
-      this.relaunch,
-      SETTINGS.map((name) => settings[name] ?? IDLE[name]),
-    );
-  }
+  readonly #launch: Launch = (settings, pins) =>
+    this.#tracer.launch(this.relaunch, settingWords(settings, pins));
 
   /** The invocation with this `global_invocation_id`. */
   invocation(global: readonly number[]): Invocation {
@@ -80,71 +72,70 @@ export class Probe {
     };
   }
 
-  /** Those that stored to any of these bytes of a binding, latest first. */
-  async writers(slot: Omit<BoundBuffer, 'size'>, from: number, to: number): Promise<Writer[]> {
+  #watching({ slot, from, held }: WatchedElement): Settings {
     const variable = [...this.kernel.buffers].find(
       ([, { group, binding }]) => group === slot.group && binding === slot.binding,
     )?.[0];
-    const words = await this.#launch({ variable: variable?.start, from, to });
-    const latest = this.#tracer.writes.read(words).entries.slice(-MAX_WRITERS).reverse();
-    return latest.map(([site, visitId, group, local]) => {
+    return { variable: variable?.start, from, to: from + held.length, held: bitsOf(held) };
+  }
+
+  /** Those that stored to any byte of the element, as `ProbeResult.writers` orders them. */
+  async writers(element: WatchedElement): Promise<{ writers: Writer[]; notes: Finding[] }> {
+    const logged = await this.#tracer.stores.collect(this.#launch, this.#watching(element));
+    const placeOf = (site: number): SourcePosition => {
       const { file, line, column } = this.#tracer.sites[site];
-      return {
-        file,
-        line,
-        column,
+      return { file, line, column };
+    };
+    const writers = rankStores(logged, element)
+      .slice(0, MAX_WRITERS)
+      .map(({ site, visitId, group, local, isInBounds, stored, stayed, changedNothing }) => ({
+        ...placeOf(site),
         site,
         visitId,
         invocation: this.kernel.invocationAt(group, local),
-      };
-    });
+        stored,
+        stayed,
+        outOfBounds: !isInBounds || undefined,
+        changedNothing,
+      }));
+    const notes: Finding[] = [];
+    const stray = logged.others.find(({ isInBounds }) => !isInBounds);
+    if (stray) notes.push({ ...note(MAY_HAVE_STRAYED), ...placeOf(stray.site) });
+    const isShared = new Set(writers.map(({ invocation }) => invocation.global.join())).size > 1;
+    if (isShared && writers[0].stayed && this.#tracer.sites[writers[0].site].accumulates)
+      notes.push(note(ORDER_MAY_VARY));
+    return { writers, notes };
   }
 
   #groupOf({ workgroup }: Invocation): number {
     return toLinear(workgroup, this.kernel.dispatch.workgroups);
   }
 
-  async trace(invocation: Invocation): Promise<Trace> {
-    const { sites, scopes, outer, nested } = this.#tracer;
-    const local = toLinear(invocation.local, this.kernel.workgroupSize);
-    const words = await this.#launch({ group: this.#groupOf(invocation), local });
-    const logs = [nested.read(words), outer.read(words)];
-    const visits: Visit[] = [];
-    const values: ProbeValue[] = [];
-    const latestWithId = new Map<number, number>();
-    for (const entry of logs.flatMap(({ entries }) => entries)) {
-      const [site, id, parentId] = entry;
-      if (site >= VISIT_MARK) {
-        const parent = visits.length === 0 ? -1 : (latestWithId.get(parentId) ?? 0);
-        latestWithId.set(id, visits.push({ scope: site - VISIT_MARK, parent, id }) - 1);
-        continue;
-      }
-      const data = entry.subarray(3);
-      const text = valueText(sites[site].type, data.subarray(indexCount(sites[site])));
-      const visit = sites[site].scope === 0 ? 0 : (latestWithId.get(id) ?? 0);
-      values.push({ site, visit, text, target: targetText(sites[site], data) });
-    }
-    return {
-      invocation,
-      sites: sites.map(({ file, line, column, label, scope, components }) => ({
-        file,
-        line,
-        column,
-        label,
-        scope,
-        components,
-      })),
-      scopes: scopes.map(({ file, line, column, kind, label }) => ({
-        file,
-        line,
-        column,
-        kind,
-        label,
-      })),
-      visits,
-      values,
-      truncated: logs.some(({ overflowed }) => overflowed),
+  /** `store` is one of this invocation's to `element`. The trace reaches it, and is held to its value. */
+  async trace(
+    invocation: Invocation,
+    element?: WatchedElement,
+    store?: Writer,
+  ): Promise<{ trace: Trace; notes: Finding[] }> {
+    const settings = {
+      ...(element && store && this.#watching(element)),
+      skippedStores: NOBODY,
+      skippedMatches: NOBODY,
+      group: this.#groupOf(invocation),
+      local: toLinear(invocation.local, this.kernel.workgroupSize),
     };
+    const { followed, ...course } = await runTrace(this.#tracer, this.#launch, settings, store);
+    const trace = { invocation, ...course };
+    const notes = trace.truncated ? [note(truncationText(trace, store))] : [];
+    if (element && store && !store.changedNothing) {
+      const isMade = followed?.effect === EFFECTS.stored;
+      const stored = elementText(element.dtype, followed?.bits);
+      const deed = isMade ? `stored ${String(stored)} here` : 'did not make this store';
+      const message = `The values are from another run, in which this invocation ${deed}. The kernel does not take the same course each time.`;
+      const { file, line, column } = store;
+      if (!isMade || stored !== store.stored) notes.push({ ...note(message), file, line, column });
+    }
+    return { trace, notes };
   }
 
   async plot(
@@ -154,7 +145,7 @@ export class Probe {
   ): Promise<Plot> {
     if ('site' in subject)
       return this.#plotSite(invocation, subject.site, (scope) => visitIds[scope]);
-    const shader = withWatch(this.kernel, macros, subject);
+    const { shader, moment } = withWatch(this.kernel, macros, subject);
     const watching = new Probe({ ...this.kernel.dispatch, shader }, this.relaunch);
     const site = watching.#tracer.sites.findIndex(({ label }) => label === WATCHED);
     if (site < 0) throw new InputError({ problem: 'A pointer has no value to plot' });
@@ -178,7 +169,7 @@ export class Probe {
     const plot = await watching.#plotSite(invocation, site, visitOf).catch((error: unknown) => {
       throw findingsOf(error)[0].kind === 'compile' ? invalid : error;
     });
-    return { ...plot, label: subject.expression };
+    return { ...plot, label: subject.expression, file, line: subject.line, moment };
   }
 
   async #plotSite(
@@ -213,6 +204,7 @@ export class Probe {
         return bits === undefined ? null : toFigure(fromWord(bits, scalar));
       }),
     }));
-    return { label: site.label, workgroup: invocation.workgroup, series };
+    const { label, file, line } = site;
+    return { label, file, line, moment: 'at', workgroup: invocation.workgroup, series };
   }
 }

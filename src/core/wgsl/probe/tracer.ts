@@ -1,5 +1,6 @@
 import type { ExpressionElem, FnElem, FunctionCallExpression, Statement, Type } from 'wesl/core';
 import type { ProbeScope, ProbeSite } from '../../protocol/probe';
+import { hasPadding } from '../layout';
 import { nameOf, type NodeOf } from '../parse';
 import { localName, type Local } from '../rewrite/expressions';
 import { spaceOf, writtenName } from '../rewrite/kernel';
@@ -12,45 +13,62 @@ import {
   withinRange,
   type Place,
 } from '../rewrite/place';
-import { setting } from '../rewrite/records';
 import { isAtomicAccess, Rewriter, type Bookends } from '../rewrite/rewriter';
 import type { Loop, LoopAdditions, Store } from '../rewrite/statements';
 import { componentsOf, toWords } from '../rewrite/values';
 import { locateUse, writtenText, type Range } from '../shader';
-import { builtinUse, rootOf } from '../uses';
-import { touchesBytes } from './byte-range';
+import { builtinUse, innerOf, rootOf } from '../uses';
+import { ATOMIC_OUTCOMES } from './atomics';
+import { byteRange, clamped, swizzled, touchesBytes } from './byte-range';
+import { ANY, asked } from './settings';
+import { bitsAt, EFFECTS, NO_BITS, StoreLog } from './store-log';
+import { VisitTally } from './visit-tally';
 
 export interface TracedSite extends ProbeSite {
   type: Type;
   /** For a store. Its entries hold the indices that are not constant, ahead of the value. */
   place?: Place;
+  accumulates?: boolean;
   /** Where it starts in the shader's text. */
   offset: number;
 }
 
-/** What the host asks of one launch. `ANY` and `NOBODY` switch a filter off and on for all. */
-export const SETTINGS = ['group', 'local', 'site', 'visit', 'variable', 'from', 'to'] as const;
-export const ANY = 0xffffffff;
-export const NOBODY = 0xffffffff;
+/** The settings that every site reads, and that are therefore loaded once. */
+const LOADED = ['site', 'visit', 'variable', 'from', 'to'] as const;
 
 /** Marks an entry that opens a visit: its first word is this plus the index of the scope. */
 export const VISIT_MARK = 2 ** 30;
+
+/** WGSL for the facts of a store. `value` is unset where it has none that can be read. */
+interface Write {
+  visit?: string;
+  value?: string;
+  effect?: (start: string) => string;
+  matrix?: MatrixAccess;
+}
 
 const PAIR: Type = { kind: 'vector', size: 2, elem: { kind: 'scalar', scalar: 'u32' } };
 
 /** Logs the values of chosen invocations, and the stores that any invocation makes to chosen bytes. */
 export class Tracer extends Rewriter {
   readonly sites: TracedSite[] = [];
-  readonly scopes: (ProbeScope & { offset: number })[] = [];
+  readonly scopes: (Omit<ProbeScope, 'visitCount'> & { offset: number })[] = [];
   /** Entries: site, visit, local index, values. The entry point's have a log of their own. */
   readonly outer = this.records.log(2 ** 15);
   readonly nested = this.records.log(2 ** 19);
-  /** Entries: site, visit, group, local index. */
-  readonly writes = this.records.log(2 ** 14);
-  /** The counter of a `for` is logged as each iteration starts, and not where it is set. */
+  readonly stores = new StoreLog(this.records);
+  /** The counters of a `for` are logged as each iteration starts, and not where they are set. */
   readonly #counters = new Set<Statement>();
+  /** Other stores in the last clause of a `for`. */
+  readonly #updates = new Set<Statement>();
+  #tally?: VisitTally;
   #within = { scope: -1, visit: '0u' };
   #function?: FnElem;
+
+  /** Ask once every scope is known. */
+  get tally(): VisitTally {
+    return (this.#tally ??= new VisitTally(this.records, this.scopes.length, this.nested));
+  }
 
   #site(range: Range, label: string, type: Type, place?: Place): number {
     const known = this.sites.findIndex(
@@ -73,9 +91,15 @@ export class Tracer extends Rewriter {
     );
   }
 
-  #log(site: number, value: string, place?: Place, visit = this.#within.visit): string {
+  #log(
+    site: number,
+    value: string,
+    place?: Place,
+    visit = this.#within.visit,
+    before?: string,
+  ): string {
     const { type, label, scope, offset } = this.sites[site];
-    const words = toWords(value, componentsOf(type));
+    const words = [value, before].flatMap((it) => (it ? toWords(it, componentsOf(type)) : []));
     if (words.length === 0) {
       this.reportGap({ start: offset }, `The value of ${label} has a type that cannot be shown.`);
       return '';
@@ -83,7 +107,7 @@ export class Tracer extends Rewriter {
     const indices = place ? dynamicSteps(place).map(({ text }) => `u32(${text})`) : [];
     const entry = [`${site}u`, visit, '$local', ...indices, ...words];
     const log = scope === 0 ? this.outer : this.nested;
-    return `if ($wants(${site}u, ${visit})) { ${log.append(entry)} }`;
+    return `if ($wants(${site}u, ${visit}, $pinned${scope})) { ${log.append(entry)} }`;
   }
 
   #logLocal(node: Local): string {
@@ -92,12 +116,23 @@ export class Tracer extends Rewriter {
     return this.#log(this.#site(node.name, nameOf(node), type), localName(node));
   }
 
-  #logWrite(site: number, place: Place, visit = this.#within.visit, matrix?: MatrixAccess): string {
+  #logWrite(
+    site: number,
+    place: Place,
+    { visit = this.#within.visit, value, effect, matrix }: Write,
+  ): string {
     if (!place.variable || spaceOf(place.variable) !== 'storage') return '';
-    const overlaps = touchesBytes(this.program, place, matrix);
-    const variable = `($variable == ${place.variable.start}u)`;
-    const covers = `${variable} & ${withinRange(place)} & ${overlaps}`;
-    return `if (${covers}) { ${this.writes.append([`${site}u`, visit, '$group', '$local'])} }`;
+    const target = clamped(place);
+    const { start, layout } = byteRange(this.program, target);
+    const bits = value ? bitsAt(layout, value, `($from - ${start})`) : NO_BITS;
+    const covers = [
+      `($variable == ${place.variable.start}u)`,
+      touchesBytes(this.program, target, matrix),
+    ];
+    // A store leaves the padding of its value alone.
+    if (value && hasPadding(layout)) covers.push(`(($to - $from > 4u) | (${bits}.y > 0u))`);
+    const facts = [bits, withinRange(place), effect?.(start) ?? `${EFFECTS.stored}u`];
+    return `if (${covers.join(' & ')}) { $wrote(${site}u, ${visit}, ${facts.join(', ')}); }`;
   }
 
   /** Prints the inside of a function or loop. `print` gets the statement that logs a new visit. */
@@ -113,7 +148,11 @@ export class Tracer extends Rewriter {
     const outer = this.#within;
     const visit = `$visit${index}`;
     const mark = `${VISIT_MARK + index}u`;
-    const opening = `if ($wants(${mark}, ${visit})) { ${this.nested.append([mark, visit, parent])} }`;
+    const iteration = scope.kind === 'loop' ? `${visit}_count - 1u` : '0u';
+    const opening = `if ($chosen & ($site == ${ANY}u)) {
+  $pinned${index} = $enter(${index}u, ${visit}, ${parent}, ${iteration});
+  if ($wants(${mark}, ${visit}, $pinned${index})) { ${this.nested.append([mark, visit, parent])} }
+}`;
     this.#within = { scope: index, visit };
     const text = print(visit, opening);
     this.#within = outer;
@@ -150,22 +189,36 @@ export class Tracer extends Rewriter {
     return text;
   }
 
+  /** The local variable that a clause of a `for` sets as a whole. */
+  #variableSetBy(clause?: Statement): { target: ExpressionElem; variable: Local } | undefined {
+    if (clause?.kind !== 'assign' && clause?.kind !== 'increment' && clause?.kind !== 'decrement')
+      return undefined;
+    const target = clause.kind === 'assign' ? clause.lhs : clause.target;
+    if (target.kind !== 'ref') return undefined;
+    const variable = rootOf(this.program, target);
+    return variable?.kind === 'var' ? { target, variable } : undefined;
+  }
+
   protected override loop(node: Loop, print: (additions?: LoopAdditions) => string): string {
-    const counter = node.kind === 'for' && node.init?.kind === 'var' ? node.init : undefined;
-    if (counter) this.#counters.add(counter);
-    if (node.kind === 'for' && node.update && node.update.kind !== 'call') {
-      const target = node.update.kind === 'assign' ? node.update.lhs : node.update.target;
-      if (counter && target.kind === 'ref' && rootOf(this.program, target) === counter) {
-        this.#counters.add(node.update);
-      }
-    }
+    const { init, update } = node.kind === 'for' ? node : {};
+    const counter = init?.kind === 'var' ? init : undefined;
+    const stepped = this.#variableSetBy(update);
+    if (init && (counter ?? (stepped && this.#variableSetBy(init)?.variable === stepped.variable)))
+      this.#counters.add(init);
+    if (update) (stepped ? this.#counters : this.#updates).add(update);
+    const logStepped = (): string => {
+      if (!stepped || stepped.variable === counter) return '';
+      const { target, variable } = stepped;
+      const site = this.#site(target, nameOf(variable), this.program.typeOfDeclared(variable));
+      return this.#log(site, localName(variable));
+    };
     const parent = this.#within.visit;
     const label = counter ? `for ${nameOf(counter)}` : node.kind;
     return this.#inScope(node, { kind: 'loop', label }, parent, (visit, opening) =>
       print({
         before: `var ${visit} = ${parent}; var ${visit}_count = 0u;`,
         top: `${visit} = $mix($mix(${parent}, ${this.#key(node)}), ${visit}_count); ${visit}_count++;
-${opening} ${counter ? this.#logLocal(counter) : ''}`,
+${opening} ${counter ? this.#logLocal(counter) : ''} ${logStepped()}`,
       }),
     );
   }
@@ -186,9 +239,11 @@ ${opening} ${counter ? this.#logLocal(counter) : ''}`,
     if (this.#counters.has(node)) return super.store(store);
     const type = placeType(place);
     const site = this.#site(target, writtenText(this.program.shader, target), type, place);
+    if (this.#updates.has(node)) this.sites[site].isUpdate = true;
     const text = placeText(place);
     const result = operator === '=' ? value : `${text} ${operator.slice(0, -1)} (${value})`;
-    const logs = this.#log(site, '$value', place) + this.#logWrite(site, place);
+    const writes = swizzled(place, '$value').map((part) => this.#logWrite(site, part.place, part));
+    const logs = this.#log(site, '$value', place) + writes.join(' ');
     return `{ ${this.#held(type, result)} ${text} = $value; ${logs} }`;
   }
 
@@ -205,7 +260,7 @@ ${opening} ${counter ? this.#logLocal(counter) : ''}`,
     const site = this.#site(node, '(offset, stride)', PAIR);
     const after = (array: Place): string =>
       this.#log(site, `(vec2u($offset, $stride) * ${perElement}u)`, undefined, '$m0') +
-      this.#logWrite(site, array, '$m0', access);
+      this.#logWrite(site, array, { visit: '$m0', matrix: access });
     return this.callMatrix(access, this.place(node.arguments[0]), after, [this.#within.visit]);
   }
 
@@ -216,10 +271,17 @@ ${opening} ${counter ? this.#logLocal(counter) : ''}`,
     if (!isAtomicAccess(name) || !builtinUse(name).writes) return super.callBuiltin(node, name);
     const place = this.place(pointer);
     const stored = placeType(place);
-    const site = this.#site(node, name, stored.kind === 'atomic' ? stored.elem : stored);
+    const type = stored.kind === 'atomic' ? stored.elem : stored;
     const [operand, visit] = [2, 1].map((back) => `$m${node.arguments.length - back}`);
+    const outcome = ATOMIC_OUTCOMES[name];
+    const target = (pointer.kind === 'unary-expression' && innerOf(pointer)) || pointer;
+    const site = outcome
+      ? this.#site(node, writtenText(this.program.shader, target), type, place)
+      : this.#site(node, `operand of ${name}`, type);
+    this.sites[site].accumulates = outcome?.accumulates;
     const after = (inner: Place): string =>
-      this.#log(site, operand, undefined, visit) + this.#logWrite(site, inner, visit);
+      this.#log(site, outcome?.after ?? operand, outcome && inner, visit, outcome?.before) +
+      this.#logWrite(site, inner, { visit, value: outcome?.offered, effect: outcome?.effect });
     return this.callAtomic(node, place, after, [this.#within.visit]);
   }
 
@@ -234,21 +296,24 @@ ${opening} ${counter ? this.#logLocal(counter) : ''}`,
     this.helper(
       '$wants',
       () => `var<private> $chosen: bool;
-${SETTINGS.slice(2)
-  .map((name) => `var<private> $${name}: u32;`)
-  .join('\n')}
-fn $wants(site: u32, visit: u32) -> bool {
-  return $chosen & (($site == ${ANY}u) | ((site == $site) & (visit == $visit)));
+${LOADED.map((name) => `var<private> $${name}: u32;`).join('\n')}
+${this.scopes.map((_, index) => `var<private> $pinned${index}: bool;`).join('\n')}
+${this.stores.declarations()}
+${this.tally.declarations()}
+fn $wants(site: u32, visit: u32, pinned: bool) -> bool {
+  let fits = pinned | ($room > 0u);
+  return $chosen & fits & (($site == ${ANY}u) | ((site == $site) & (visit == $visit)));
 }
 fn $mix(a: u32, b: u32) -> u32 {
   let h = (a ^ (a >> 15u)) * 0x2c1b3c6du + b + 1u;
   return (h ^ (h >> 13u)) * 0x297a2d39u;
 }`,
     );
-    const [group, local, ...rest] = SETTINGS.map((_, index) => setting(index));
+    const local = asked('local');
     return {
-      begin: `$chosen = ($group == ${group}) & (($local == ${local}) | (${local} == ${ANY}u));
-  ${rest.map((value, index) => `$${SETTINGS[index + 2]} = ${value};`).join(' ')}`,
+      begin: `$chosen = ($group == ${asked('group')}) & (($local == ${local}) | (${local} == ${ANY}u));
+  $room = u32(${asked('pinCount')} == 0u);
+  ${LOADED.map((name) => `$${name} = ${asked(name)};`).join(' ')}`,
     };
   }
 }

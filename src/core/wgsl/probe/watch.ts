@@ -1,8 +1,9 @@
 import { visitAst, type Statement } from 'wesl/core';
 import { fileName, InputError, type Location } from '../../errors';
 import { suggestName } from '../../nearest-name';
+import type { Plot } from '../../protocol/probe';
 import { WORD } from '../macros';
-import { parse, type Program } from '../parse';
+import { nameOf, parse, type Program } from '../parse';
 import type { Kernel } from '../rewrite/kernel';
 import { locate, splice, type Shader } from '../shader';
 
@@ -10,12 +11,19 @@ export const WATCHED = 'watched_expression';
 
 const JUMPS = new Set(['return', 'break', 'continue']);
 
-/** Where a `let` sees what the statement on a line has done: after it, or inside its block. */
-function insertionPoint(statement: Statement): number {
-  if (JUMPS.has(statement.kind)) return statement.start;
-  return 'body' in statement && 'start' in statement.body
-    ? statement.body.start + 1
-    : statement.end;
+/** After the statement, unless nothing can follow it, or `names` has a counter that ends with it. */
+function insertionPoint(
+  statement: Statement,
+  names: string[],
+): { start: number; moment: Plot['moment'] } {
+  if (JUMPS.has(statement.kind)) return { start: statement.start, moment: 'before' };
+  const needsCounter =
+    statement.kind === 'for' &&
+    (statement.init?.kind === 'var' || statement.init?.kind === 'let') &&
+    names.includes(nameOf(statement.init));
+  return needsCounter || statement.kind === 'continuing'
+    ? { start: statement.body.start + 1, moment: 'within' }
+    : { start: statement.end, moment: 'after' };
 }
 
 function unboundIn(watched: Shader, where: Location, expression: string): Program['unbound'] {
@@ -31,7 +39,7 @@ export function withWatch(
   kernel: Kernel,
   macros: Record<string, string>,
   { expression, file, line }: { expression: string; file?: string; line: number },
-): Shader {
+): { shader: Shader; moment: Plot['moment'] } {
   const { shader } = kernel.program;
   const path = file ?? locate(shader, kernel.entry.name.start).file;
   const statements: Statement[] = [];
@@ -54,13 +62,13 @@ export function withWatch(
   const expanded = expression.replace(WORD, (name) =>
     Object.hasOwn(macros, name) ? macros[name] : name,
   );
-  const start = insertionPoint(statement);
   const text = ` let ${WATCHED} = (${expanded}); `;
+  const { start, moment } = insertionPoint(statement, expanded.match(WORD) ?? []);
   const watched = splice(shader, [{ start, end: start, text }]);
   const stray = unboundIn(watched, { file: path, line }, expression).find(
     ({ offset }) => offset >= start && offset < start + text.length,
   );
-  if (!stray) return watched;
+  if (!stray) return { shader: watched, moment };
   const remedy = suggestName(stray.name, shader.text.slice(0, start).match(WORD) ?? []);
   throw new InputError({
     file: path,

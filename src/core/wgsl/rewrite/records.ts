@@ -16,14 +16,14 @@ export interface ExtraBuffer {
 /** Runs the dispatch again on the same inputs with another text, and reads the buffer back. */
 export type Relaunch = (text: string, extra: ExtraBuffer) => Promise<Uint8Array>;
 
-const SETTING_WORDS = 8;
+const SETTING_WORDS = 32;
 const MAX_BYTES = 512 * 2 ** 20;
 
 /** WGSL for a pointer to one word of the record buffer. */
 export const word = (index: number | string): string => `&$records.words[${index}]`;
 
 /** WGSL for a value that the host passes to `launch`, and can change without a new compile. */
-export const setting = (index: number): string => `atomicLoad(${word(index)})`;
+export const setting = (index: number | string): string => `atomicLoad(${word(index)})`;
 
 /** Entries of any length, appended by any invocation. */
 export class Log {
@@ -35,6 +35,11 @@ export class Log {
     readonly capacity: number,
   ) {
     this.#start = records.allocate(1 + capacity);
+  }
+
+  /** WGSL for whether an entry has been left out. */
+  get isFull(): string {
+    return `(atomicLoad(${word(this.#start)}) > ${this.capacity}u)`;
   }
 
   /** A WGSL statement that appends these u32 values. */
@@ -51,7 +56,7 @@ export class Log {
       );
       // A full log stops counting, so that the count cannot wrap.
       return `fn $log${this.#start}_${length}(${names.map((name) => `${name}: u32`).join(', ')}) {
-  if (atomicLoad(${word(this.#start)}) > ${this.capacity}u) { return; }
+  if ${this.isFull} { return; }
   let at = atomicAdd(${word(this.#start)}, ${length + 1}u);
   if (at + ${length + 1}u <= ${this.capacity}u) { ${stores.join(' ')} }
 }`;

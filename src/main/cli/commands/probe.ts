@@ -6,9 +6,9 @@ import { isFailure } from '../../../core/protocol/result';
 import {
   lastPlace,
   shownVisitIds,
+  stepperCount,
   valueLabel,
   viewOfResult,
-  visitCount,
   visitNoun,
   type TraceView,
 } from '../../../core/protocol/trace-view';
@@ -79,16 +79,24 @@ function scopeOn({ scopes }: Trace, asked: Line): number {
   });
 }
 
-function missingVisit(trace: Trace, asked: Iteration, count: number): InputError {
+function missingVisit(
+  trace: Trace,
+  asked: Iteration,
+  { count, isExact }: { count: number; isExact: boolean },
+): InputError {
   const scope = scopeOn(trace, asked);
   const noun = visitNoun(trace, scope);
-  const all = visitCount(trace, scope);
-  const remedy = [
+  const all = trace.scopes[scope].visitCount;
+  const counted =
     all > count
       ? `It has ${countOf(count, noun)} within the iterations and calls shown, of ${all} in all. Pick those around it with another --iteration.`
-      : `It has ${countOf(count, noun)} in this invocation's trace.`,
-    ...(trace.truncated ? ['The trace is full, so later ones are left out.'] : []),
-  ].join(' ');
+      : `It has ${countOf(count, noun)} in this invocation.`;
+  const isLeftOut = asked.number <= (isExact ? count : all);
+  const remedy = isLeftOut
+    ? 'The trace is full, so later ones are left out.'
+    : isExact
+      ? counted
+      : `It has ${countOf(all, noun)} in all.`;
   const problem = `The ${trace.scopes[scope].kind} on line ${asked.line} has no ${noun} ${asked.number} to show`;
   return new InputError({ problem, remedy });
 }
@@ -101,8 +109,10 @@ function viewAt(result: ProbeResult, trace: Trace, iterations: Iteration[] = [])
   );
   const view = viewOfResult(result, trace, choices);
   for (const [scope, asked] of byScope) {
-    const count = view.steppers.find((stepper) => stepper.scope === scope)?.visits.length ?? 0;
-    if (asked.number > count) throw missingVisit(trace, asked, count);
+    const stepper = view.steppers.find((it) => it.scope === scope);
+    const shown = stepper ? stepperCount(trace, stepper) : { count: 0, isExact: !trace.truncated };
+    if (!('number' in shown) || shown.number !== asked.number)
+      throw missingVisit(trace, asked, shown);
   }
   return view;
 }
@@ -136,7 +146,8 @@ function toJson({
   const { trace } = result;
   const values = (view?.values ?? []).map((value) => {
     const { file, line, column } = (trace as Trace).sites[value.site];
-    return { file, line, column, name: valueLabel(trace as Trace, value), value: value.text };
+    const name = valueLabel(trace as Trace, value);
+    return { file, line, column, name, value: value.text, before: value.before };
   });
   return { ...result, values, plot };
 }

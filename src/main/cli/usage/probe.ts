@@ -38,7 +38,7 @@ const declare: CommandDeclaration = (define) =>
     .argument('<case>', 'the case. Default: the worst element of its first failure')
     .option('--element <TENSOR[INDEX]>', "such as 'y[3,5]', or 'y[197]' in C order", element)
     .option('--invocation <X,Y,Z>', 'a global_invocation_id to trace in place of the writer', ids)
-    .option('--stage <NAME>', 'default: the one that writes the element')
+    .option('--stage <NAME>', 'default: the last that wrote the element')
     .option('--step <INDEX>', 'from 0', index)
     .option('--arm <NAME>', 'default: the first')
     .option(
