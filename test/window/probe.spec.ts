@@ -116,6 +116,43 @@ test('a wrong element leads to its invocation, its line and the faulty value', a
   });
 });
 
+test('a plot follows its statement, values name their files, and a dropped probe leaves no invocation', async ({
+  launch,
+  scratch,
+}) => {
+  const paths = writeFiles(scratch, {
+    'pool.case.yaml': `${CASE}steps: 2\n`,
+    'pool.wgsl': `#include "half.wgsl"\n${SUMS.replace('= mean;', '= 2 * half(mean);')}`,
+    'half.wgsl': 'fn half(whole: f32) -> f32 { return whole / 2; }\n',
+    'x.npy': npy(ramp(128)),
+  });
+  const app = await launch({ files: [paths['pool.case.yaml']], size: [1280, 1000] });
+  const { page, detail } = app;
+  await app.expectVerdict('fail');
+  await clickWrongElement(app);
+  await expect.poll(inlineValues(app.editor), SLOW).toContain('mean = 150');
+  await page.keyboard.press('F9');
+  await expect(detail.getByRole('list', { name: 'Values' })).toContainText(
+    /half\.wgsl\s*1\s*whole.*pool\.wgsl\s*6\s*id/,
+  );
+
+  const plot = detail.getByRole('figure');
+  await app.select('sum += term');
+  await detail.getByLabel('Expression to plot').fill('sum');
+  await page.keyboard.press('Enter');
+  await expect(plot).toContainText('after pool.wgsl:11', SLOW);
+  await app.edit('var sum = 0.0;', 'var sum = 0.0;\nsum *= 2;');
+  await expect(plot).toContainText('after pool.wgsl:12', SLOW);
+  await expect(plot.locator('canvas')).toBeVisible();
+  await app.edit('sum += term;', ' ');
+  await expect(plot).toContainText('The plotted statement is gone', SLOW);
+
+  await expect(detail.getByLabel('Invocation')).toHaveValue('21');
+  await app.command('Next Step');
+  await expect(detail).toContainText('Click an element under Errors');
+  await expect(detail.getByLabel('Invocation')).toHaveValue('');
+});
+
 test('the sanitizer fails right numbers in the background, until it is turned off', async ({
   launch,
   scratch,

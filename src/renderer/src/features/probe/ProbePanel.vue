@@ -3,6 +3,8 @@ import { X } from '@lucide/vue';
 import { computed, ref, watch } from 'vue';
 import { lastPlace } from '../../../../core/protocol/trace-view';
 import IconButton from '../../components/IconButton.vue';
+import { showError } from '../../shell/dialogs';
+import { useDocumentStore } from '../../stores/documents';
 import { cursor } from './places';
 import ProbePlot from './ProbePlot.vue';
 import ProbeSide from './ProbeSide.vue';
@@ -16,10 +18,15 @@ const traced = computed(() => probe.sides.at(0)?.result?.trace?.invocation.globa
 const ids = computed(() => typed.value.match(/[^\s,[\]()]+/g)?.map(Number) ?? []);
 const isValid = computed(() => ids.value.length <= 3 && ids.value.every(Number.isInteger));
 
+const hasNobody = computed(
+  () => !probe.isOn || (!probe.picked && probe.sides.length > 0 && !traced.value),
+);
+
 watch(
-  traced,
-  (global) => {
+  [traced, hasNobody],
+  ([global, isEmpty]) => {
     if (global) typed.value = global.join(', ').replace(/(, 0)+$/, '');
+    else if (isEmpty) typed.value = '';
   },
   { immediate: true },
 );
@@ -43,6 +50,8 @@ function plotExpression(): void {
   const { file, line } =
     at && inFront ? { ...inFront, line: at.line } : lastPlace(result, result.trace);
   const subject = { expression: expression.value.trim(), file, line };
+  // Only a text that the window holds shows how a change on disk moves the line.
+  useDocumentStore().load(file).catch(showError);
   probe.plotted = subject.expression === '' ? undefined : { side, subject };
 }
 </script>

@@ -3,10 +3,12 @@ import type { ECElementEvent, EChartsOption } from 'echarts';
 import { computed } from 'vue';
 import { toIds, toLinear } from '../../../../core/protocol/invocation-text';
 import { countOf } from '../../../../core/protocol/number-text';
+import { plotPlaceText } from '../../../../core/protocol/trace-view';
 import ChartView from '../../components/ChartView.vue';
 import FindingList from '../../components/FindingList.vue';
 import { brief, visible } from '../../format';
 import { palette } from '../../theme/palette';
+import { reveal } from './places';
 import { useProbeStore } from './store';
 
 const probe = useProbeStore();
@@ -63,9 +65,15 @@ function pick({ dataIndex }: ECElementEvent): void {
 <template>
   <figure class="stack plot" :aria-busy="probe.plot.pending">
     <FindingList :findings="probe.plot.findings" />
-    <template v-if="plot">
+    <p v-if="probe.plotted?.isLost" class="muted">
+      The plotted statement is gone. Put the cursor on another, and enter the expression again.
+    </p>
+    <template v-else-if="plot">
       <figcaption class="inline">
         <code class="ellipsis">{{ visible(plot.label) }}</code>
+        <button class="link place" @click="reveal({ ...plot, column: 1 })">
+          {{ visible(plotPlaceText(plot)) }}
+        </button>
         <span class="muted note ellipsis">
           by local index in workgroup [{{ plot.workgroup.join(', ') }}]
           <template v-if="nonFinite.length > 0"
@@ -88,5 +96,8 @@ function pick({ dataIndex }: ECElementEvent): void {
   flex: 0 0 clamp(120px, 40%, 260px);
   padding: 6px 10px;
   border-top: 1px solid var(--line);
+}
+.place {
+  flex: none;
 }
 </style>

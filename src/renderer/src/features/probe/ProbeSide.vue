@@ -4,7 +4,13 @@ import { computed } from 'vue';
 import { fileName } from '../../../../core/errors';
 import { invocationText } from '../../../../core/protocol/invocation-text';
 import type { ProbeValue } from '../../../../core/protocol/probe';
-import { stepperText, valueLabel, writerText } from '../../../../core/protocol/trace-view';
+import {
+  repeatedSteppers,
+  shownValue,
+  stepperText,
+  valueLabel,
+  writerText,
+} from '../../../../core/protocol/trace-view';
 import FindingList from '../../components/FindingList.vue';
 import IconButton from '../../components/IconButton.vue';
 import { visible } from '../../format';
@@ -23,9 +29,25 @@ const otherInvocation = computed(() => {
   const isWriter = traced?.global.join() === writer.value?.invocation.global.join();
   return result && traced && !isWriter ? invocationText(traced, result) : '';
 });
-const steppers = computed(() =>
-  props.shown.view?.steppers.filter(({ visits }) => visits.length > 1),
+const steppers = computed(
+  () => trace.value && props.shown.view && repeatedSteppers(trace.value, props.shown.view),
 );
+/** The row's own stage may only check what an earlier one wrote. */
+const otherStage = computed(() => {
+  const { result, request } = props.shown;
+  return result?.stage === request.stage ? undefined : result?.stage;
+});
+
+const valueFiles = computed(
+  () => props.shown.view?.values.map(({ site }) => trace.value?.sites[site].file ?? '') ?? [],
+);
+
+/** The file of the value at this index, where it starts a run of lines and there are several files. */
+function fileHeading(index: number): string | undefined {
+  const files = valueFiles.value;
+  const isFirst = files[index] !== files[index - 1] && files[0] !== files.at(-1);
+  return isFirst ? visible(fileName(files[index])) : undefined;
+}
 
 function isPlotted({ site }: ProbeValue): boolean {
   const { side, subject } = probe.plotted ?? {};
@@ -45,6 +67,7 @@ function togglePlot(value: ProbeValue): void {
   <section class="side" :aria-label="`Probe ${shown.label}`.trim()">
     <p v-if="shown.label || shown.result?.element">
       <b v-if="shown.label">{{ shown.label }}: </b>
+      <template v-if="otherStage">Stage "{{ visible(otherStage) }}". </template>
       {{ shown.result?.element && visible(writerText(shown.result)) }}
       <button v-if="writer" class="link" @click="reveal(writer)">
         {{ visible(fileName(writer.file)) }}:{{ writer.line }}
@@ -90,24 +113,27 @@ function togglePlot(value: ProbeValue): void {
         <span class="muted count">{{ stepperText(trace, stepper) }}</span>
       </div>
       <ul class="values" aria-label="Values">
-        <li v-for="value in shown.view.values" :key="value.site" class="inline">
-          <button
-            class="link line"
-            :title="trace.sites[value.site].file"
-            @click="reveal(trace.sites[value.site])"
-          >
-            {{ trace.sites[value.site].line }}
-          </button>
-          <button
-            class="quiet grow code"
-            title="Plot across the workgroup"
-            :aria-pressed="isPlotted(value)"
-            @click="togglePlot(value)"
-          >
-            <span class="name">{{ visible(valueLabel(trace, value)) }}</span>
-            <span class="value ellipsis" :title="value.text">{{ value.text }}</span>
-          </button>
-        </li>
+        <template v-for="(value, at) in shown.view.values" :key="value.site">
+          <li v-if="fileHeading(at)" class="muted ellipsis">{{ fileHeading(at) }}</li>
+          <li class="inline">
+            <button
+              class="link line"
+              :title="trace.sites[value.site].file"
+              @click="reveal(trace.sites[value.site])"
+            >
+              {{ trace.sites[value.site].line }}
+            </button>
+            <button
+              class="quiet grow code"
+              title="Plot across the workgroup"
+              :aria-pressed="isPlotted(value)"
+              @click="togglePlot(value)"
+            >
+              <span class="name">{{ visible(valueLabel(trace, value)) }}</span>
+              <span class="value ellipsis" :title="shownValue(value)">{{ shownValue(value) }}</span>
+            </button>
+          </li>
+        </template>
       </ul>
     </template>
   </section>

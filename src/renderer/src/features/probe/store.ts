@@ -11,9 +11,11 @@ import {
 } from '../../../../core/protocol/trace-view';
 import { engine } from '../../bridge';
 import { useQuery } from '../../components/use-query';
+import { useDocumentStore } from '../../stores/documents';
 import { useRunStore } from '../../stores/run';
 import { useTableStore } from '../../stores/table';
 import { useBesideStore } from '../beside/store';
+import { followLine } from './follow-line';
 
 /** One kernel's answer: the case's own, or that of a kernel beside it. */
 interface Probed {
@@ -26,6 +28,15 @@ interface Probed {
 
 export interface Shown extends Probed {
   view?: TraceView;
+}
+
+interface Plotted {
+  side: number;
+  subject: PlotRequest['subject'];
+  /** The text of an expression's line, before the first edit. */
+  statement?: string;
+  /** An edit has removed that statement. */
+  isLost?: boolean;
 }
 
 async function ask(label: string, request: ProbeRequest): Promise<Probed> {
@@ -42,12 +53,13 @@ export const useProbeStore = defineStore('probe', () => {
   const run = useRunStore();
   const table = useTableStore();
   const beside = useBesideStore();
+  const documents = useDocumentStore();
 
   /** A global id that the user asked for in place of the element's writer. */
   const picked = shallowRef<number[]>();
   /** By side, then scope: the iterations and calls that the user stepped to. */
   const stepped = shallowRef<Partial<Record<number, Choices>>>({});
-  const plotted = shallowRef<{ side: number; subject: PlotRequest['subject'] }>();
+  const plotted = shallowRef<Plotted>();
 
   const target = computed(() => {
     const row = table.selectedRow;
@@ -98,7 +110,8 @@ export const useProbeStore = defineStore('probe', () => {
 
   const plot = useQuery(() => {
     const { request, result, view } = (plotted.value && sides.value.at(plotted.value.side)) ?? {};
-    if (!plotted.value || !request || !result?.trace || !view) return undefined;
+    if (!plotted.value || plotted.value.isLost || !request || !result?.trace || !view)
+      return undefined;
     return engine.plot({
       ...request,
       lane: 'plot',
@@ -138,6 +151,30 @@ export const useProbeStore = defineStore('probe', () => {
   watch([() => run.current, () => beside.current], () => {
     if (plotted.value && 'site' in plotted.value.subject) plotted.value = undefined;
   });
+
+  // An expression stays with its statement, wherever an edit moves that.
+  const plottedFile = computed(() => {
+    const subject = plotted.value?.subject;
+    return subject && 'file' in subject ? subject.file : undefined;
+  });
+  watch(
+    () => [plottedFile.value, documents.all.get(plottedFile.value ?? '')?.text],
+    ([file, text], [fileBefore, before]) => {
+      if (!plotted.value || plotted.value.isLost || 'site' in plotted.value.subject) return;
+      if (file !== fileBefore || text === undefined || before === undefined || text === before)
+        return;
+      const { side, subject } = plotted.value;
+      const statement = plotted.value.statement ?? before.split('\n').at(subject.line - 1) ?? '';
+      const line = followLine(before, text, subject.line, statement);
+      plotted.value = {
+        side,
+        subject: { ...subject, line: line ?? subject.line },
+        statement,
+        isLost: !line,
+      };
+    },
+    { flush: 'sync' },
+  );
 
   const isOn = computed(() => target.value !== undefined);
   const pending = computed(() => answer.pending);
