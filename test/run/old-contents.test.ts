@@ -133,6 +133,26 @@ describe('in place, a reference kernel', () => {
     },
   );
 
+  const FILES = { 'k.wgsl': inPlace('y[i] += y[i];'), 'ref.wgsl': inPlace('y[i] *= 2;') };
+
+  test('may have the same workgroups as its own, or ones that grow with the steps', async () => {
+    const own = stage('k', { ref: { shader: 'ref.wgsl', workgroups: [1] } }, { workgroups: [1] });
+    expect((await run({ tensors: { y: X }, stages: [own] }, FILES)).verdict).toBe('pass');
+    const growing = stage('k', { ref: { shader: 'ref.wgsl' } }, { workgroups: ['step + 1'] });
+    const spec = { steps: 2, tensors: { y: { ...X, state: true } }, stages: [growing] };
+    expect((await run(spec, FILES)).verdict).toBe('pass');
+  });
+
+  test('shows a short dispatch in a later stage as that stage’s fault', async () => {
+    const stages = [
+      stage('fill', { ref: 'x' }),
+      stage('k', { ref: { shader: 'ref.wgsl' } }, { workgroups: [1] }),
+    ];
+    const files = { ...FILES, 'fill.wgsl': elementwise('y[i] = x[i];') };
+    const result = await run({ tensors: { x: X, y: { shape: [100] } }, stages }, files);
+    expect(verdicts(result)).toEqual(['y: pass', 'y: fail introduced']);
+  });
+
   test('may leave a tail alone by its guard, or most of a cache by its dispatch', async () => {
     expect((await against([1], 'if (i < 60) { y[i] *= 2; }')).verdict).toBe('pass');
     expect((await against([1], undefined, { ...X, shape: [1000] })).verdict).toBe('pass');

@@ -7,6 +7,7 @@ import { poisonValue, type Value } from './graph';
 import type { Place, Quantity } from './place';
 import {
   boundTensors,
+  inheritsDispatch,
   partOf,
   referenceContext,
   resolveReference,
@@ -14,7 +15,7 @@ import {
   type Target,
 } from './references';
 import { resolveRegion, type Region } from './region';
-import { limitFields, type ExpectationSpec } from './schema/stage';
+import { limitFields, type ExpectationSpec, type ReferenceSpec } from './schema/stage';
 import { refuseOtherKeys, resolveSource } from './sources';
 import { Formula } from './sources/formula';
 import { sliced } from './sources/transforms';
@@ -25,6 +26,8 @@ export interface Reference {
   /** Set where it is one of several. */
   label?: string;
   value: Value;
+  /** Set for a reference kernel that has no workgroups of its own. */
+  inheritsDispatch?: boolean;
 }
 
 export type Test =
@@ -127,13 +130,17 @@ function matchTest(
   site: ReferenceSite,
   regions: (key: 'nanAt') => Region[],
 ): Test {
+  const referenceOf = (ref: ReferenceSpec, at: Place): Reference => ({
+    value: resolveReference(ref, at, site),
+    inheritsDispatch: inheritsDispatch(ref, site.stage),
+  });
   const references =
     spec.ref === undefined
       ? Object.entries(spec.oneOf ?? {}).map(([label, ref]) => ({
           label,
-          value: resolveReference(ref, place.at('oneOf', label), site),
+          ...referenceOf(ref, place.at('oneOf', label)),
         }))
-      : [{ value: resolveReference(spec.ref, place.at('ref'), site) }];
+      : [referenceOf(spec.ref, place.at('ref'))];
   if (references.length === 0)
     throw place.at('oneOf').error({ expected: 'at least one reference' });
   const at = place.at('relativeTo');
@@ -148,7 +155,7 @@ function matchTest(
 }
 
 export const STARTS_RIGHT =
-  'It meets its reference before the stage runs, so a kernel that wrote nothing would pass. Poison it again with "set", or make the change larger than the limit. If it may stay as it is, add "unchanged: expected".';
+  'It meets its reference before the stage runs, so a kernel that wrote nothing would pass. Poison it again with "set", or for a small update set a tighter limit. If it may stay as it is, add "unchanged: expected".';
 
 function storesTo({ launch }: StageRun, slot: Slot): boolean {
   const end = slot.byteOffset + byteLength(slot);

@@ -57,6 +57,13 @@ export function referenceContext({ stage, target }: ReferenceSite, place: Place)
   };
 }
 
+/** A dispatch that grows with the steps is meant to cover a part, as of a cache. */
+export const inheritsDispatch = (spec: ReferenceSpec, { kernels }: StageRun): boolean =>
+  typeof spec === 'object' &&
+  KERNEL_KEYS.some((key) => key in spec) &&
+  (spec.workgroups ?? spec.indirect) === undefined &&
+  !kernels.some((kernel) => /\bstep\b/.test(String(kernel.get('workgroups')?.value)));
+
 export function resolveReference(spec: ReferenceSpec, place: Place, site: ReferenceSite): Value {
   const { stage, target, earlierArms } = site;
   const { name, buffer } = target.slot;

@@ -13,7 +13,7 @@ import { reinterpret } from '../../../core/tensor/views';
 import { comparePair } from '../comparing';
 import { sameBytes, type Evaluation } from './evaluation';
 import { FOLLOWS_OUTPUT, followsOutput } from './self-reference';
-import { unreachedMarks } from './short-dispatch';
+import { SHARED_DISPATCH, unreachedMarks } from './short-dispatch';
 
 const RERUNS = 2;
 /** For the same contents: by their own row, and as what the next stage finds. */
@@ -226,8 +226,10 @@ export class Judge {
   ): Promise<Verdict> {
     const { get } = this.evaluation;
     const tried: (Verdict & { label?: string })[] = [];
-    for (const { label, value } of references) {
-      const unreached = await unreachedMarks(this.evaluation, check, value);
+    for (const { label, value, inheritsDispatch } of references) {
+      const unreached = inheritsDispatch
+        ? await unreachedMarks(this.evaluation, check, value)
+        : undefined;
       const pair = {
         limits,
         marks: unreached?.map((own, at) => (marks?.[at] ?? 0) || own) ?? marks,
@@ -244,7 +246,7 @@ export class Judge {
       const isUnsound = get(value).twin && verdict.comparison.verdict === 'fail';
       const note = isUnsound
         ? 'The reference is not fully written, or differs between runs.'
-        : undefined;
+        : unreached && SHARED_DISPATCH;
       tried.push({ ...verdict, note, label });
     }
     const passed = tried.filter(({ comparison }) => comparison.verdict === 'pass');

@@ -138,7 +138,10 @@ export async function attribute(
     if (!followsFailure) firstFailing.set(stage.context.arm, stage);
     const { substitute, coverage, lacksReference, isDoubtful } = isolated(stage);
     if (followsFailure && lacksReference) return undefined;
-    const alone = substitute && mapValues(check, substitute);
+    const alone = substitute && {
+      ...mapValues(check, substitute),
+      before: check.before && substitute(check.before),
+    };
     return { followsFailure, isDoubtful, coverage: [...coverage], alone };
   });
 

@@ -11,7 +11,8 @@ import type { Evaluation } from './evaluation';
 /** One more workgroup of a kernel without a guard may store to the last element alone, by clamping. */
 const MIN_TAIL = 2;
 
-const countsOf = ({ dispatches }: Launch): string => JSON.stringify(dispatches.at(-1)?.workgroups);
+export const SHARED_DISPATCH =
+  'The reference kernel has the same dispatch, and with one more workgroup it changes those values. If they are meant to stay, give it "workgroups" of its own.';
 
 function grown({ workgroups, kernel }: Dispatch): Dispatch['workgroups'] {
   if (!Array.isArray(workgroups)) return workgroups;
@@ -35,14 +36,12 @@ function withMoreWorkgroups(reference: Value, launch: Launch): Value {
  */
 export async function unreachedMarks(
   evaluation: Evaluation,
-  { stage, got, before }: Check,
+  { got, before }: Check,
   reference: Value,
 ): Promise<Uint8Array | undefined> {
-  const [own, other] = [stage.launch, launchBehind(reference)];
+  const other = launchBehind(reference);
   const count = elementCount(got.shape);
-  const isOfStage = other?.stage === stage.spec.name && other.step === stage.table.step;
-  if (!before || !own || !other || !isOfStage || countsOf(own) !== countsOf(other))
-    return undefined;
+  if (!before || !other) return undefined;
   if (count < MIN_TAIL || elementCount(reference.shape) !== count) return undefined;
   const valuesOf = async (value: Value, from = 0, source = evaluation): Promise<Float64Array> =>
     readValues((await source.one(value)).tensor, from, count - from);
