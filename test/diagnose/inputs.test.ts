@@ -49,9 +49,28 @@ describe("a stage's own tensors", () => {
       'x[i] * pow(abs(bias[i % 32]), 2)',
       /^scaled: The values have a factor too many: bias/,
     ],
+    [
+      'y - x * gate',
+      'y[i] + x[i] * gate[i]',
+      /^scaled: What is added to what y held before .* times −1/,
+    ],
+    ['x * Math.tanh(gate)', 'gate[i] * tanh(x[i])', /^permuted: The kernel takes x for gate/],
     ['Math.tanh(x)', 'x[i]', /^note: The values are those of x, unchanged\./],
   ])('%s as %s', async (formula, value, says) => {
     expect(await faulty(formula, value)).toEqual([expect.stringMatching(says)]);
+  });
+
+  test('an output that no kernel stores to is unwritten', async () => {
+    const result = await run(
+      {
+        ...caseOf({ ...tensors, z: { shape: [512] } }, { formula: 'x' }),
+        stages: [{ ...spec.stages[0], bind: { y: 'z' }, expect: { y: { ref: 'x' } } }],
+      },
+      { 'k.wgsl': elementwise('y[i] = x[i];') },
+    );
+    expect(said(result)).toEqual([
+      expect.stringMatching(/^unwritten: .* No kernel of this stage stores to it/),
+    ]);
   });
 
   test('a wrong function of them gets no cause', async () => {
@@ -106,11 +125,41 @@ describe('a product whose loop misses terms', () => {
     ]);
   });
 
+  test('names the odd terms that a tree loses, and not just the last', async () => {
+    const files = {
+      'k.wgsl': kernel(0, K).replace('k++', 'k += 2').replace('k < 53', 'k < 52'),
+      'right.wgsl': kernel(0, K),
+    };
+    expect((await against(SHADER, files)).join()).not.toContain('last');
+    const even = { ...tensors, a: random([M, 64], 1), b: random([64, N], 2) };
+    const over = (step) => kernel(0, 64).replace(`* ${K}`, '* 64').replace('k++', `k += ${step}`);
+    expect(
+      await against(SHADER, { 'k.wgsl': over(2), 'right.wgsl': over(1) }, { tensors: even }),
+    ).toEqual([expect.stringContaining('The kernel ignores a in the odd columns')]);
+  });
+
+  test('is told from one that reads an operand transposed', async () => {
+    const files = { 'k.wgsl': kernel(0, K, `b[i % ${N} * ${K} + k]`), 'y.npy': npy(product(K)) };
+    expect(await against('y.npy', files)).toEqual([
+      'transposed: The kernel reads b with its last two axes swapped. Running it on the transpose makes the row pass.',
+    ]);
+  });
+
+  test('gets no note where the other operand is zero', async () => {
+    const sparse = {
+      ...tensors,
+      b: { values: [...b.slice(0, -N), ...Array(N).fill(0)], shape: [K, N] },
+    };
+    const files = {
+      'k.wgsl': kernel(0, K, `abs(b[k * ${N} + i % ${N}])`),
+      'y.npy': npy(product(K - 1)),
+    };
+    expect(await against('y.npy', files, { tensors: sparse })).toEqual([]);
+  });
+
   test('gets only a note against a dump, which cannot be made again', async () => {
     expect(await against('y.npy', { 'k.wgsl': kernel(0, 48), 'y.npy': npy(product(K)) })).toEqual([
-      expect.stringMatching(
-        /^note: The kernel ignores a in columns from 48 on.* more than 48 of 53 columns/,
-      ),
+      expect.stringMatching(/^note: The kernel ignores a in columns from 48 on.* uses all 53/),
     ]);
   });
 
@@ -120,4 +169,51 @@ describe('a product whose loop misses terms', () => {
     const dump = { 'k.wgsl': wrong, 'y.npy': npy(product(48)) };
     expect(await against('y.npy', dump, { params: { USED: 48 } })).toEqual([]);
   });
+});
+
+test.each([
+  ['(row[c] - mean) / variance', 'times a factor of its own'],
+  ['row[c] / sqrt(variance)', 'plus a constant of its own, as from a wrong mean'],
+])('a layer norm that computes %s is seen through its weight and bias', async (value, says) => {
+  const norm = (inner) =>
+    elementwise(
+      `var row = array<f32, 32>(); var mean = 0.0; var variance = 0.0; let c = i % 32;
+      for (var k = 0u; k < 32; k++) { row[k] = x[i - c + k]; mean += row[k] / 32; }
+      for (var k = 0u; k < 32; k++) { variance += (row[k] - mean) * (row[k] - mean) / 32; }
+      y[i] = ${inner} * gamma[c] + beta[c];`,
+      { inputs: ['x', 'gamma', 'beta'] },
+    );
+  const tensors = {
+    x: random([16, 32], 1),
+    gamma: random([32], 2),
+    beta: random([32], 3),
+    y: { shape: [16, 32] },
+  };
+  const files = { 'k.wgsl': norm(value), 'right.wgsl': norm('(row[c] - mean) / sqrt(variance)') };
+  expect(said(await run(caseOf(tensors, { shader: 'right.wgsl' }), files))).toEqual([
+    expect.stringMatching(
+      new RegExp(`^scaled: Before gamma .*applied, each row is the reference's ${says}`),
+    ),
+  ]);
+});
+
+test.each([
+  [
+    { x: [16, 64] },
+    'x[i / 32 * 64 + i % 32 + 32 * SIDE] * tanh(x[i / 32 * 64 + i % 32 + 32 * (1 - SIDE)])',
+    'takes each half of a row of x for the other',
+  ],
+  [
+    { x: [16, 32], w: [32, 3] },
+    'x[i] * w[i % 32 * 3 + 2 * SIDE] + x[(i + 1) % 512] * w[i % 32 * 3 + 1]',
+    'reads w backwards along its last axis',
+  ],
+])('of %j, a misread input is named', async (shapes, value, says) => {
+  const inputs = Object.keys(shapes);
+  const tensors = Object.fromEntries(inputs.map((name, at) => [name, random(shapes[name], at)]));
+  const kernel = (side) => elementwise(`y[i] = ${value.replaceAll('SIDE', side)};`, { inputs });
+  const spec = caseOf({ ...tensors, y: { shape: [16, 32] } }, { shader: 'right.wgsl' });
+  expect(said(await run(spec, { 'k.wgsl': kernel(1), 'right.wgsl': kernel(0) }))).toEqual([
+    expect.stringContaining(says),
+  ]);
 });

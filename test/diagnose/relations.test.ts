@@ -44,10 +44,10 @@ describe.each(['f32', 'bf16'])('in %s', (dtype) => {
     ["permuted: The columns repeat the reference's first 16", (r, c) => x(r, c % 16), x],
     ['permuted: Each block of 4 columns repeats the first', (r, c) => x(r, c & ~3), x],
     ["permuted: Each of the reference's rows comes 3 times", (r, c) => x(Math.floor(r / 3), c), x],
-    ['shifted: The rows were read 68 apart, not 64', (r, c) => X[68 * r + c], x],
-    ['shifted: The rows were read 63 apart, not 64', (r, c) => X[63 * r + c], x],
+    ['shifted: The rows start 68 apart, not 64, in the reference', (r, c) => X[68 * r + c], x],
+    ['shifted: The rows start 63 apart, not 64, in the reference', (r, c) => X[63 * r + c], x],
     [
-      'shifted: The rows were stored 72 apart, not 64',
+      "shifted: The reference's rows start 72 apart, not 64, in the output",
       (r, c) => ((64 * r + c) % 72 < 64 ? x(Math.floor((64 * r + c) / 72), (64 * r + c) % 72) : 0),
       x,
     ],
@@ -96,6 +96,23 @@ describe.each(['f32', 'bf16'])('in %s', (dtype) => {
     expect(lines[0].slice(0, says.length)).toBe(says);
     expect(lines[0]).toMatch(/ pass\.$/);
   });
+});
+
+test('on a ramp, a lost constant is no move', async () => {
+  const ramp = (start) => (row, column) => start + row * COLUMNS + column;
+  expect(await said(ramp(0), ramp(3))).toMatch(/^shifted: Every value is 3 too low\.[^\n]*$/);
+});
+
+test('a copy of a neighbour is no swap, and a moved one-hot row no order of blocks', async () => {
+  expect(await said((row, column) => x(row, Math.min(column, 62)), x)).not.toContain('permuted');
+  const hot = (by) => (row, column) => Number(column === 2 + ((row * row) % 5) + by);
+  expect(await said(hot(1), hot(0))).toMatch(/^shifted: The values come 1 column too late/);
+});
+
+test('a count of values says that it leaves out matching zeros', async () => {
+  const lower = (row, column) => (column > row ? 0 : x(row, column));
+  const got = (row, column) => lower(row, column) * (row < 10 ? x(column + 12, row) : 1);
+  expect(await said(got, lower)).toContain('all 55 values there that are not zero or masked');
 });
 
 test('exp2 in place of exp is named', async () => {

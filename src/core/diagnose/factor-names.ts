@@ -1,4 +1,5 @@
 import { figureText } from '../protocol/number-text';
+import type { Numbers } from './numbers';
 
 const SIZE_FORMS: [text: (size: string) => string, value: (size: number) => number][] = [
   [(n) => n, (n) => n],
@@ -20,6 +21,10 @@ const CONSTANTS = Object.entries({
 
 /** The most often that a factor from anywhere may pass for a whole number or a root. */
 const MAX_COINCIDENCE = 0.01;
+
+/** How far a factor that was fitted through other values may lie from the one that it is named as. */
+export const namingTolerance = ({ measurement }: Numbers): number =>
+  Math.max(1e-4, (measurement.job.rules.defaultRelative ?? 0) / 4);
 
 /** Near 1, the distance from it says more. */
 export function factorText(factor: number): string {

@@ -172,7 +172,7 @@ export function fitAll(
 
 /** The least-squares line through the values, as for 1 − p in place of p. */
 export function fitLine(
-  { got, ref, isLive }: Sample,
+  { got, ref, isLive }: Pick<Sample, 'got' | 'ref' | 'isLive'>,
   from = 0,
   to = got.length,
 ): { slope: number; offset: number } {

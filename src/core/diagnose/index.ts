@@ -2,9 +2,11 @@ import type { Finding } from '../protocol/result';
 import { clamped } from './detectors/clamped';
 import { gathered } from './detectors/gathered';
 import { ignoredInput } from './detectors/ignored-input';
+import { misreadInput } from './detectors/misread-input';
 import { nonFinite } from './detectors/non-finite';
 import { nondeterministic } from './detectors/nondeterministic';
-import { offset } from './detectors/offset';
+import { normalised } from './detectors/normalised';
+import { offset, offsetByGroup } from './detectors/offset';
 import { operand } from './detectors/operand';
 import { permuted } from './detectors/permuted';
 import { pitch } from './detectors/pitch';
@@ -33,20 +35,23 @@ const LAST: readonly Detector[] = [nonFinite, subgroupSize];
 /** In the order that they run: of two corrections that both fit, the earlier is the simpler. */
 const CORRECTIONS: readonly Detector[] = [
   scaled,
+  offset,
   transposed,
   permuted,
   shifted,
   repeated,
   pitch,
   gathered,
-  offset,
+  offsetByGroup,
   operand,
   clamped,
   power,
   region,
   twoNumbers,
+  normalised,
   rotated,
   precision,
+  misreadInput,
   ignoredInput,
 ];
 

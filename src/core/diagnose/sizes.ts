@@ -9,7 +9,7 @@ export function divisorsOf(count: number): number[] {
 export const isPowerOfTwo = (value: number): boolean => Number.isInteger(Math.log2(value));
 
 /** The whole numbers that a kernel is likely to have used, each with the name that the user knows. */
-export function namedSizes({ stage, numbers }: Evidence): Map<number, string> {
+export function namedSizes({ stage, numbers }: Omit<Evidence, 'found'>): Map<number, string> {
   const tensors = [...(stage?.inputTypes ?? [])];
   if (numbers) {
     const { job, shape } = numbers.measurement;

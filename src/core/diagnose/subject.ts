@@ -36,6 +36,7 @@ export interface Experiment {
   editKernel?: (kernel: Kernel) => Shader;
   editWorkgroups?: (dispatch: Dispatch) => Dispatch['workgroups'];
   editInputs?: InputEdit;
+  swapInputs?: [string, string];
 }
 
 /** What a run knows of the stage behind a row. */

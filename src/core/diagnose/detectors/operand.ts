@@ -1,20 +1,16 @@
 import { DTYPES } from '../../dtypes';
-import { readValues } from '../../tensor/read';
-import { elementCount } from '../../tensor/tensor';
-import { factorText } from '../factor-names';
+import { factorText, namingTolerance, recognisedFactor } from '../factor-names';
 import { isGross, isVaried } from '../groups';
 import type { Numbers } from '../numbers';
 import type { Sample } from '../sample';
+import { namedSizes } from '../sizes';
+import { spreadsOf, type Spread } from '../spread';
 import { correcting, STANDING, type Cause, type Operand } from '../subject';
 import { backedBy, test, testBest } from '../trial';
 
 const MAX_OPERANDS = 8;
-/** An operand that is no larger than the row must be read whole. */
-const MAX_BROADCAST = 1 << 20;
 const SAME_AMOUNT = 0.02;
-
-/** The operand's value for each element of a sample. */
-type Spread = (sample: Sample) => Promise<Float64Array>;
+const MIN_FACTOR = 1e-3;
 
 interface Relation {
   kind: Cause['kind'];
@@ -23,37 +19,25 @@ interface Relation {
   claim: string;
 }
 
-/** As it is, or repeated over the leading axes as a bias is, or over the last ones as a row's scale is. */
-function spreadsOf({ count, axes }: Numbers, operand: Operand): Spread[] {
-  const size = elementCount(operand.shape);
-  if (size === count) return [async (sample) => sample.valuesOf(await operand.tensor())];
-  const by =
-    (place: (flat: number) => number): Spread =>
-    async ({ flat }) => {
-      const values = await readValues(await operand.tensor(), 0, size);
-      return flat.map((each) => values[place(each)]);
-    };
-  if (size === 1 || size > MAX_BROADCAST) return [];
-  return axes.flatMap((axis, at) => [
-    ...(size === axis.size * axis.stride ? [by((flat) => flat % size)] : []),
-    ...(axis.stride > 1 && (size === count / axis.stride || (at > 0 && size === axis.size))
-      ? [by((flat) => Math.floor(flat / axis.stride) % size)]
-      : []),
-  ]);
-}
-
-/** How many times the operand the output has too much, by least squares over the wrong values. */
-function surplusOf({ got, ref, wrong }: Sample, values: Float64Array): number {
+/** How many times a part of the values the output has too much, by least squares over the wrong ones. */
+function surplusOf({ got, ref, wrong }: Sample, partAt: (at: number) => number): number {
   let [products, squares] = [0, 0];
   for (const at of wrong) {
-    products += (got[at] - ref[at]) * values[at];
-    squares += values[at] * values[at];
+    products += (got[at] - ref[at]) * partAt(at);
+    squares += partAt(at) ** 2;
   }
   return products / squares;
 }
 
-function relationsOf({ name, role }: Operand, surplus: number): Relation[] {
-  const it = role === 'held' ? `what ${name} held before` : name;
+const nameOf = ({ name, role }: Operand): string =>
+  role === 'held' ? `what ${name} held before` : name;
+
+/** `seen` is the operand at each element of the glance. */
+type Relations = (operand: Operand, seen: Float64Array, numbers: Numbers) => Relation[];
+
+const ofOperand: Relations = (operand, seen, { glance }) => {
+  const surplus = surplusOf(glance, (at) => seen[at]);
+  const it = nameOf(operand);
   const isWhole = Math.abs(Math.abs(surplus) - 1) < SAME_AMOUNT;
   const term = (amount: number, claim: string): Relation => ({
     kind: 'shifted',
@@ -83,23 +67,42 @@ function relationsOf({ name, role }: Operand, surplus: number): Relation[] {
       claim: `The values have a factor too many: ${it}.`,
     },
     // Values that were left as they were count as unwritten.
-    ...(role === 'held' ? [] : [copy]),
+    ...(operand.role === 'held' ? [] : [copy]),
     term(
       surplus,
       `The values are too ${direction} by ${factorText(Math.abs(surplus))} times ${it}.`,
     ),
   ];
-}
+};
+
+const ofRest: Relations = (operand, seen, numbers) => {
+  const { glance, subject } = numbers;
+  const factor = 1 + surplusOf(glance, (at) => glance.ref[at] - seen[at]);
+  if (!(Math.abs(factor) > MIN_FACTOR)) return [];
+  const name = recognisedFactor(
+    factor,
+    namingTolerance(numbers),
+    namedSizes({ ...subject, numbers }),
+  );
+  return [
+    {
+      kind: 'scaled',
+      predict: (ref, term) => term + factor * (ref - term),
+      claim: `What is added to ${nameOf(operand)} is the reference's times ${name ?? factorText(factor)}.`,
+    },
+  ];
+};
 
 async function relate(
   numbers: Numbers,
   operand: Operand,
   spread: Spread,
+  relationsOf: Relations,
 ): Promise<Cause | undefined> {
   const seen = await spread(numbers.glance);
   // Some multiple of a constant is any offset or factor.
   if (new Set(numbers.probes.map(({ at }) => seen[at])).size < 2) return undefined;
-  const relations = relationsOf(operand, surplusOf(numbers.glance, seen)).filter((relation) =>
+  const relations = relationsOf(operand, seen, numbers).filter((relation) =>
     numbers.isPromising(({ at, ref }) => relation.predict(ref, seen[at])),
   );
   const best = await testBest(numbers, relations, async (sample, relation) => {
@@ -125,9 +128,12 @@ export const operand = correcting(async (numbers, { stage }) => {
     .operands()
     .filter(({ dtype }) => DTYPES[dtype].blockElements === 1)
     .flatMap((each) => spreadsOf(numbers, each).map((spread) => [each, spread] as const));
-  for (const [each, spread] of candidates.slice(0, MAX_OPERANDS)) {
-    const cause = await relate(numbers, each, spread);
-    if (cause) return cause;
+  // Of two terms, a fault in one is also one in what is added to the other.
+  for (const relationsOf of [ofOperand, ofRest]) {
+    for (const [each, spread] of candidates.slice(0, MAX_OPERANDS)) {
+      const cause = await relate(numbers, each, spread, relationsOf);
+      if (cause) return cause;
+    }
   }
   return undefined;
 });

@@ -1,7 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { mapLayout } from '../../detail/map-layout';
+import { ELEMENT_STATE } from '../../protocol/detail';
 import { indexText } from '../../protocol/number-text';
 import type { MapRegion } from '../../protocol/result';
+import { isVaried } from '../groups';
 import { indexOn, type Axis, type Numbers } from '../numbers';
 import type { Move } from '../reference';
 import { axisNouns } from '../regions/text';
@@ -215,11 +217,22 @@ function outline({ measurement }: Numbers, { size, isWholeAxis }: Block): MapReg
   return [{ row: 0, column: 0, rows, columns: size, period: 2 * size }];
 }
 
+/** Values that have changed places are wrong in both. One that is wrong alone is a copy. */
+function areExchanged({ probes, glance }: Numbers, { move }: Order): boolean {
+  const sources = probes.flatMap(({ at, flat }) => {
+    const source = at + move(flat) - flat;
+    return glance.flat[source] === move(flat) ? source : [];
+  });
+  const right = sources.filter((at) => glance.states[at] === ELEMENT_STATE.pass);
+  return 2 * right.length <= sources.length;
+}
+
 async function bestOf(numbers: Numbers, orders: Order[]): Promise<Cause | undefined> {
   const best = await testMoves(numbers, (await numbers.promising(orders)).slice(0, MAX_TESTS));
   if (!best || (best.candidate.isLearnt && best.support.standing !== STANDING.proven))
     return undefined;
   const { candidate, support } = best;
+  if (!support.isEverywhere && !areExchanged(numbers, candidate)) return undefined;
   const values = valuesText(support).toLowerCase();
   return {
     kind: 'permuted',
@@ -234,5 +247,7 @@ export const permuted = correcting(async (numbers) => {
   const bytes = await reorderedBytes(numbers);
   if (bytes || numbers.probes.length === 0 || numbers.axes.length === 0) return bytes;
   const { blocks, named } = ordersFor(numbers);
-  return bestOf(numbers, [...named, ...blocks.flatMap((block) => learntOrder(numbers, block))]);
+  // Some order turns any one-hot rows into any others.
+  const learnt = isVaried(numbers) ? blocks.flatMap((block) => learntOrder(numbers, block)) : [];
+  return bestOf(numbers, [...named, ...learnt]);
 });

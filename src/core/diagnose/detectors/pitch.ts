@@ -43,14 +43,14 @@ async function pitchesOf(numbers: Numbers): Promise<Pitch[]> {
   if (read > 0 && read !== line) {
     pitches.push({
       move: (flat) => Math.floor(flat / line) * read + column(flat, line),
-      text: `The rows were read ${apart(read)}: ${numbers.placeText(line)} holds the reference's ${numbers.placeText(read)}.`,
+      text: `The rows start ${apart(read)}, in the reference, as when an input is read with that pitch: ${numbers.placeText(line)} holds the reference's ${numbers.placeText(read)}.`,
     });
   }
   if (stored > 0 && stored !== line) {
     pitches.push({
       move: (flat) =>
         column(flat, stored) < line ? Math.floor(flat / stored) * line + column(flat, stored) : -1,
-      text: `The rows were stored ${apart(stored)}: ${numbers.placeText(stored)} holds the reference's ${numbers.placeText(line)}.`,
+      text: `The reference's rows start ${apart(stored)}, in the output, as when they are stored with that pitch, or an input that has it is read as dense: ${numbers.placeText(stored)} holds the reference's ${numbers.placeText(line)}.`,
     });
   }
   return pitches;

@@ -1,4 +1,4 @@
-import { factorText, recognisedFactor } from '../factor-names';
+import { factorText, namingTolerance, recognisedFactor } from '../factor-names';
 import { isGross, isVaried } from '../groups';
 import type { Numbers } from '../numbers';
 import type { Sample } from '../sample';
@@ -12,7 +12,6 @@ const FAINT = 1e-4;
 const MIN_BEND = 0.01;
 const MIN_LINE = 4;
 const MIN_POINTS = 8;
-const NAMING_TOLERANCE = 1e-4;
 
 /** The values that are positive on both sides, and not faint on either. */
 function clearValues(sample: Sample): Uint32Array {
@@ -84,8 +83,8 @@ export const power = correcting(async (numbers, evidence) => {
   });
   if (best?.support.standing !== STANDING.proven) return undefined;
   const { exponent, byRow, support } = best;
-  const tolerance = Math.max(NAMING_TOLERANCE, (measurement.job.rules.defaultRelative ?? 0) / 4);
-  const name = exponent > 0 && recognisedFactor(exponent, tolerance, namedSizes(evidence));
+  const name =
+    exponent > 0 && recognisedFactor(exponent, namingTolerance(numbers), namedSizes(evidence));
   return {
     kind: 'scaled',
     message: `${claimOf(name || factorText(exponent), byRow, numbers)} ${support.sentence('Doing the same to the reference')}`,

@@ -83,11 +83,12 @@ export const region = correcting(async (numbers, { stage }) => {
   const likeness = likenessOf(sample);
   const share =
     wrong.length === place.size ? 'all' : `${percentText(wrong.length / place.size)} of the`;
+  const spared = inside.tried > place.size ? ' that are not zero or masked on both sides' : '';
   const extent =
     wrong.length === 1
       ? ''
       : windows.isWhole
-        ? `: ${share} ${countOf(place.size, 'value')} there`
+        ? `: ${share} ${countOf(place.size, 'value')} there${spared}`
         : total
           ? `: ${countText(total)} values`
           : '';

@@ -47,11 +47,16 @@ function editedInputs(launch: Launch, { key, only, edit }: InputEdit): [string, 
   ]);
 }
 
-function edited(launch: Launch, { editKernel, editWorkgroups, editInputs }: Experiment): Launch {
+function edited(launch: Launch, experiment: Experiment): Launch {
+  const { editKernel, editWorkgroups, editInputs, swapInputs = [] } = experiment;
   const buffers = new Map([
     ...launch.buffers,
     ...(editInputs ? editedInputs(launch, editInputs) : []),
   ]);
+  for (const [at, name] of swapInputs.entries()) {
+    const other = launch.buffers.get(swapInputs[1 - at]);
+    if (other) buffers.set(name, other);
+  }
   const dispatches = launch.dispatches.map((dispatch) => {
     const shader = { ...dispatch.kernel.shader, ...editKernel?.(dispatch.kernel) };
     return {
@@ -73,6 +78,7 @@ function withOutputs(got: Value, launch: Launch, contents: (buffer: string) => V
 
 /** What the row's tensor held when the stage began, unless that was poison. */
 function heldBefore({ got, target }: Check, launch: Launch): Value | undefined {
+  if (target && !got.fromGpu && got.source.kind !== 'poison') return got;
   const buffer = target?.slot.buffer ?? '';
   const held = launch.outputs.has(buffer) ? launch.buffers.get(buffer) : undefined;
   if (!held || held.source.kind === 'poison') return undefined;
