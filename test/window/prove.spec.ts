@@ -119,7 +119,7 @@ test('a sweep shows a map, and a click opens that point', async ({ launch, scrat
   await expect(status).toContainText('170 points', SLOW);
   await page.getByRole('combobox', { name: 'Map' }).selectOption({ index: 1 });
   await map.getByRole('option', { name: 'N=18 ROWS=4, tiny inputs: fail' }).click();
-  await expect(page.getByRole('button', { name: 'Drawn with tiny inputs' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Drop tiny inputs' })).toBeVisible();
   await app.expectVerdict('fail');
   await app.screenshot(info.outputPath('sweep-matrix.png'), 'dark');
 

@@ -97,6 +97,8 @@ export interface CaseOutline {
   params: Record<string, Setting>;
   /** The params that take several values, unless a request picks one. */
   each?: Record<string, Setting[]>;
+  /** The request's params that only repeat what the case says. Unset where it cannot be built. */
+  redundantParams?: string[];
   stages: StageOutline[];
   tensors: { name: string; dtype: string; shape: readonly number[]; file?: string }[];
   /** The case, its layouts, kernels, includes and modules. */

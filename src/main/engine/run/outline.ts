@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Blueprint } from '../../../core/case/blueprint';
+import { redundantParams } from '../../../core/case/redundant-params';
 import type { CaseOutline } from '../../../core/protocol/run';
 import { asFields } from '../../../core/case/sources';
 import type { Session } from './session';
@@ -21,6 +22,9 @@ export function outlineOf(
     steps: blueprint?.steps ?? 1,
     params: blueprint?.params.all() ?? spec?.params ?? {},
     each: spec?.each,
+    redundantParams:
+      table &&
+      redundantParams(table.loaded, request.variant?.params ?? {}, blueprint.params.tensor),
     stages: (spec?.stages ?? []).map(({ name }, index) => ({
       name,
       line: root?.at('stages', index).location().line ?? 1,

@@ -1,12 +1,30 @@
 <script setup lang="ts">
 import { ChevronsDown } from '@lucide/vue';
 import { computed } from 'vue';
+import { fileName } from '../../../core/errors';
 import CommandButton from '../components/CommandButton.vue';
 import VerdictBadge from '../components/VerdictBadge.vue';
+import { visible } from '../format';
+import { useDocumentStore } from '../stores/documents';
+import { useRunStore } from '../stores/run';
 import { useTableStore } from '../stores/table';
+import OverrideList from './OverrideList.vue';
 import { summaryOf } from './summary';
 
 const table = useTableStore();
+const run = useRunStore();
+const documents = useDocumentStore();
+
+const hasCase = computed(() => table.showsCase && run.casePath !== null);
+const unsaved = computed(() => {
+  const files = hasCase.value ? Object.keys(run.last?.texts ?? {}) : [];
+  return visible(
+    files
+      .filter((file) => file in documents.unsaved)
+      .map(fileName)
+      .join(', '),
+  );
+});
 
 const sentence = computed(() => {
   const { result, stepName, stale, running } = table.source;
@@ -19,10 +37,16 @@ const sentence = computed(() => {
 
 <template>
   <div class="bar summary">
-    <p class="inline grow" role="status" aria-label="Verdict">
-      <VerdictBadge v-if="table.verdict" :verdict="table.verdict" :stale="table.source.stale" />
-      <span class="ellipsis" :title="sentence">{{ sentence }}</span>
-    </p>
+    <div class="grow" role="status" aria-label="Verdict">
+      <p class="inline line">
+        <VerdictBadge v-if="table.verdict" :verdict="table.verdict" :stale="table.source.stale" />
+        <span class="ellipsis" :title="sentence">{{ sentence }}</span>
+        <span v-if="unsaved" class="unsaved tone-warn" :title="`With unsaved edits to ${unsaved}`">
+          unsaved
+        </span>
+      </p>
+      <OverrideList v-if="hasCase" />
+    </div>
     <CommandButton v-if="table.failures.length > 0" command="go.nextFailure" class="quiet muted">
       <ChevronsDown aria-hidden="true" /> Next failure
     </CommandButton>
@@ -33,9 +57,21 @@ const sentence = computed(() => {
 <style scoped>
 .summary {
   position: relative;
+  align-items: start;
   padding-right: 4px;
   overflow: hidden;
   background: var(--panel);
+}
+.line {
+  height: 31px;
+}
+.summary > button {
+  height: 25px;
+  margin-top: 3px;
+}
+.unsaved {
+  flex: none;
+  font-size: 12px;
 }
 .verdict {
   font-weight: 650;

@@ -12,6 +12,7 @@ import type {
 import { engine } from '../bridge';
 import { kept } from '../shell/session';
 import { useDocumentStore } from './documents';
+import { withoutNames } from './overrides';
 import { prepareIndex } from './row-index';
 import { useTabStore } from './tabs';
 
@@ -47,6 +48,12 @@ export const useRunStore = defineStore('run', () => {
   const isNewlyOpened = ref(false);
   /** Counts changes on disk to inputs that the window holds no text of. */
   const diskRevision = ref(0);
+
+  const trimmed = shallowRef<{ from: Variant; to: Variant }>();
+  /** The variant as it was set, with any params that were dropped for repeating the case. */
+  const variantAsSet = computed(() =>
+    trimmed.value?.to === variant.value ? trimmed.value.from : variant.value,
+  );
 
   const inputs = computed(() =>
     JSON.stringify([
@@ -102,6 +109,13 @@ export const useRunStore = defineStore('run', () => {
     elapsedMs: 0,
   });
 
+  /** Such a param would hide the next edit of its value in the case. */
+  function dropRedundant(names: string[]): void {
+    const from = variantAsSet.value;
+    variant.value = withoutNames(variant.value, 'params', names);
+    trimmed.value = { from, to: variant.value };
+  }
+
   let newest = 0;
   let startedInputs: string | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -119,6 +133,10 @@ export const useRunStore = defineStore('run', () => {
       .run({ ...start.request, lane: LANE, fresh })
       .catch((error: unknown) => failed(errorResult(findingsOf(error))));
     if (number !== newest) return;
+    if (read?.redundantParams?.length && start.inputs === inputs.value) {
+      dropRedundant(read.redundantParams);
+      return run({ fresh });
+    }
     const reached = mergeOutline(outline.value, read, report.result);
     const texts = await textsOf(
       [start.request.case, ...(reached?.textFiles ?? [])],
@@ -176,6 +194,7 @@ export const useRunStore = defineStore('run', () => {
   return {
     casePath,
     variant,
+    variantAsSet,
     adapter,
     timeoutSeconds,
     outline,

@@ -6,6 +6,7 @@ import type { Setting } from '../../../../core/protocol/run';
 import IconButton from '../../components/IconButton.vue';
 import LazyInput from '../../components/LazyInput.vue';
 import { visible } from '../../format';
+import { withoutNames } from '../../stores/overrides';
 import { useRunStore } from '../../stores/run';
 
 const run = useRunStore();
@@ -25,9 +26,11 @@ function settingOf(text: string): Setting {
 
 /** An empty field gives the param back to the case. */
 function set(name: string, text: string): void {
-  const others = Object.entries(run.variant.params ?? {}).filter(([other]) => other !== name);
-  const own = text.trim() === '' ? [] : [[name, settingOf(text.trim())] as const];
-  run.variant = { ...run.variant, params: Object.fromEntries([...others, ...own]) };
+  const { variant } = run;
+  run.variant =
+    text.trim() === ''
+      ? withoutNames(variant, 'params', [name])
+      : { ...variant, params: { ...variant.params, [name]: settingOf(text.trim()) } };
 }
 </script>
 

@@ -5,6 +5,7 @@ import { showError } from '../../shell/dialogs';
 import type { Feature } from '../../shell/feature';
 import { notify } from '../../shell/notices';
 import { useDocumentStore } from '../../stores/documents';
+import { variantOverrides } from '../../stores/overrides';
 import { useRunStore } from '../../stores/run';
 import { useTableStore } from '../../stores/table';
 import { watchFiles } from '../../stores/watching';
@@ -85,8 +86,7 @@ export default function caseFeature(): Feature {
         title: "Reset to the Case's Own Params and Captures",
         menu: 'Run',
         group: 80,
-        enabled: () =>
-          Object.values(run.variant).some((part: object) => Object.keys(part).length > 0),
+        enabled: () => variantOverrides(run.variant).length > 0,
         run: () => (run.variant = {}),
       },
       {

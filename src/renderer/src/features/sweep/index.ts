@@ -3,7 +3,6 @@ import { defineAsyncComponent } from 'vue';
 import type { Feature } from '../../shell/feature';
 import { useRunStore } from '../../stores/run';
 import { useTabStore } from '../../stores/tabs';
-import DrawsStatus from './DrawsStatus.vue';
 import { VIEW } from './store';
 
 export default function sweep(): Feature {
@@ -12,7 +11,6 @@ export default function sweep(): Feature {
   const component = defineAsyncComponent(() => import('./SweepView.vue'));
   return {
     views: [{ kind: VIEW, icon: Grid3x3, component }],
-    statusItems: [DrawsStatus],
     commands: [
       {
         id: 'sweep.show',

@@ -41,11 +41,10 @@ export const useSweepStore = defineStore('sweep', () => {
     const { variant = {}, adapter = {} } = run.request();
     return { variant, adapter };
   };
+  const asSet = (): string => JSON.stringify([run.variantAsSet, run.adapter]);
   /** The point that was clicked, the settings that it gave the run, and those that it replaced. */
   const visit = shallowRef<{ point: SweepPoint; given: string; replaced: RunSettings }>();
-  const opened = computed(() =>
-    visit.value?.given === JSON.stringify(shown()) ? visit.value : undefined,
-  );
+  const opened = computed(() => (visit.value?.given === asSet() ? visit.value : undefined));
   /** Opening a point is no change to what was swept. */
   const own = (): RunSettings => opened.value?.replaced ?? shown();
   const job = useJob<SweepReport>(VIEW, own);
@@ -58,7 +57,7 @@ export const useSweepStore = defineStore('sweep', () => {
   function open(point: SweepPoint): void {
     const replaced = own();
     apply(requestAt({ ...run.request(), ...replaced }, point));
-    visit.value = { point, given: JSON.stringify(shown()), replaced };
+    visit.value = { point, given: asSet(), replaced };
   }
 
   async function sweep(): Promise<void> {
