@@ -1,6 +1,32 @@
 import { expect, test } from 'vitest';
 import { gotAndRef } from '../../src/core/diff/sides';
 import { declarationsIn } from '../../src/renderer/src/features/wgsl-editing/declarations';
+import { tellingFolders } from '../../src/renderer/src/shell/tab-folders';
+
+test.each([
+  [
+    ['/p/a.wgsl', '/q/b.wgsl'],
+    ['', ''],
+  ],
+  [
+    ['/p/a.wgsl', '/q/a.wgsl'],
+    ['p', 'q'],
+  ],
+  [
+    ['/p/src/a.wgsl', '/q/src/a.wgsl', '/q/lib/a.wgsl'],
+    ['p/src', 'q/src', 'lib'],
+  ],
+  [
+    ['/a.wgsl', '/p/a.wgsl'],
+    ['/', 'p'],
+  ],
+  [
+    ['C:\\p\\a.wgsl', 'D:\\p\\a.wgsl'],
+    ['C:/p', 'D:/p'],
+  ],
+])('the tabs of %j show the folders %j', (paths, folders) => {
+  expect(paths.map((path) => tellingFolders(path, paths))).toEqual(folders);
+});
 
 test.each([
   ['/runs/a.npy', '/runs/b.npy', '/runs/b.npy'],

@@ -8,6 +8,8 @@ export interface TextFile {
   /** Part of the installation, which is never written. */
   shipped: boolean;
   changedAtMs: number;
+  /** With links followed. */
+  realPath: string;
 }
 
 export interface Draft {

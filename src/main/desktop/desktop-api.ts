@@ -52,7 +52,8 @@ export function desktopApi({ window, storage, permissions, watcher }: Parts): De
     dropDraft: (path) => drafts.drop(path),
     async readText(path) {
       const text = await readText(path);
-      return { text, shipped: isShipped(path), changedAtMs: await changedAtMs(path) };
+      const facts = { shipped: isShipped(path), realPath: realPath(path) };
+      return { text, ...facts, changedAtMs: await changedAtMs(path) };
     },
 
     async saveText({ path, text, base }) {

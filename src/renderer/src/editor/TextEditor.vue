@@ -12,6 +12,7 @@ import { mainEditor } from './front-editor';
 import { decorations } from './marks';
 import { modelOf, pathOf } from './models';
 import { EDITOR_OPTIONS, monaco } from './monaco';
+import UnreadNotice from './UnreadNotice.vue';
 
 /** The model of such a text is made in one task, and shown in the next. */
 const LONG_TEXT_CHARACTERS = 50_000;
@@ -104,5 +105,6 @@ onMounted(async () => {
     <button @click="documents.keepMine(tabs.document)">Keep My Edits</button>
     <button @click="documents.revert(tabs.document.path)">Load from Disk</button>
   </div>
+  <UnreadNotice v-if="tabs.document" :path="tabs.document.path" />
   <div ref="host" class="grow" />
 </template>

@@ -1,18 +1,34 @@
 <script setup lang="ts">
-import { X } from '@lucide/vue';
-import { useTemplateRef } from 'vue';
+import { Unlink, X } from '@lucide/vue';
+import { computed, useTemplateRef } from 'vue';
 import { useStrip } from '../components/use-strip';
 import { visible } from '../format';
+import { useCaseFileStore } from '../stores/case-files';
 import { useDocumentStore } from '../stores/documents';
 import { closeTab } from '../stores/saving';
-import { useTabStore } from '../stores/tabs';
+import { useTabStore, type Tab } from '../stores/tabs';
 import { contributed } from './feature';
+import { tellingFolders } from './tab-folders';
 
 const tabs = useTabStore();
 const documents = useDocumentStore();
+const caseFiles = useCaseFileStore();
 const strip = useTemplateRef<HTMLElement>('strip');
 
 const iconOf = (kind: string) => contributed('views').find((view) => view.kind === kind)?.icon;
+
+const paths = computed(() => tabs.all.filter(({ kind }) => kind === 'text').map(({ id }) => id));
+const folderOf = ({ id, kind }: Tab) => (kind === 'text' ? tellingFolders(id, paths.value) : '');
+
+const labelOf = (tab: Tab): string =>
+  [
+    tab.title,
+    folderOf(tab) && `in ${folderOf(tab)}`,
+    tab.id in documents.unsaved && 'unsaved',
+    caseFiles.unread.includes(tab.id) && 'not in this case',
+  ]
+    .filter(Boolean)
+    .join(', ');
 
 useStrip(strip, () => tabs.activeId, 'nearest');
 </script>
@@ -33,7 +49,7 @@ useStrip(strip, () => tabs.activeId, 'nearest');
       :class="{ preview: tab.preview, dirty: tab.id in documents.unsaved }"
       role="tab"
       :title="tab.tooltip && visible(tab.tooltip)"
-      :aria-label="visible(tab.title) + (tab.id in documents.unsaved ? ', unsaved' : '')"
+      :aria-label="visible(labelOf(tab))"
       :aria-selected="tab === tabs.active"
       :tabindex="tab === tabs.active ? 0 : -1"
       @click="tabs.activeId = tab.id"
@@ -42,7 +58,9 @@ useStrip(strip, () => tabs.activeId, 'nearest');
       @keydown.delete="closeTab(tab.id)"
     >
       <component :is="iconOf(tab.kind)" v-if="iconOf(tab.kind)" aria-hidden="true" />
+      <Unlink v-if="caseFiles.unread.includes(tab.id)" class="tone-warn" aria-hidden="true" />
       <span class="ellipsis">{{ visible(tab.title) }}</span>
+      <span v-if="folderOf(tab)" class="folder muted ellipsis">{{ visible(folderOf(tab)) }}</span>
       <span class="close" title="Close" @click.stop="closeTab(tab.id)"
         ><X aria-hidden="true"
       /></span>
@@ -80,6 +98,9 @@ useStrip(strip, () => tabs.activeId, 'nearest');
 .preview .ellipsis {
   padding-right: 2px;
   font-style: italic;
+}
+.folder {
+  font-size: 11px;
 }
 .close {
   display: grid;

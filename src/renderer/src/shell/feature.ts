@@ -102,6 +102,8 @@ export interface Feature {
   openers?: Opener[];
   decorations?: (() => Decoration[])[];
   checks?: (() => Check | undefined)[];
+  /** Texts that the verdict depends on, beside the case's own. */
+  reads?: (() => string[])[];
   statusItems?: Component[];
   /** Always mounted, for a feature's own dialogs. */
   overlays?: Component[];

@@ -5,6 +5,8 @@ import { desktop } from '../bridge';
 
 export interface TextDocument {
   path: string;
+  /** With links followed. */
+  realPath: string;
   /** LF line ends, no BOM. */
   text: string;
   /** What the file holds now. Null where it does not exist. */
@@ -32,19 +34,53 @@ export const useDocumentStore = defineStore('documents', () => {
     Object.fromEntries(dirty.value.map(({ path, text }) => [path, text])),
   );
 
+  const namesOf = ({ realPath }: TextDocument): TextDocument[] =>
+    [...all.values()].filter((other) => !other.held && other.realPath === realPath);
+
+  /**
+   * The same text under the file's other names, such as a link and its target. Each name has a
+   * document, because a case finds includes from the name that it uses. They change as one.
+   */
+  function twinsOf(path: string): TextDocument[] {
+    const document = all.get(path);
+    if (!document || document.held) return [];
+    return namesOf(document).filter((other) => other.path !== path && other.text === document.text);
+  }
+
+  /** Gives a file's unsaved edit to those of its names that have none of their own. */
+  function shareEdit(path: string): void {
+    const names = namesOf(all.get(path) as TextDocument);
+    const edited = names.find(isDirty);
+    if (!edited) return;
+    for (const name of names.filter((other) => !isDirty(other))) {
+      Object.assign(name, { text: edited.text, base: edited.base });
+      keepDraft(name);
+    }
+  }
+
   /** A file that does not exist yet loads as an empty text. */
   async function load(path: string): Promise<TextDocument> {
     if (!all.has(path)) {
       const { text, ...facts } = await desktop.readText(path);
       if (!all.has(path))
         all.set(path, { path, text: text ?? '', onDisk: text, base: text, ...facts });
+      shareEdit(path);
     }
     return all.get(path) as TextDocument;
   }
 
   function hold(path: string, text: string): void {
     if (all.get(path)?.held) setText(path, text);
-    else all.set(path, { path, text, onDisk: null, base: null, shipped: false, held: true });
+    else
+      all.set(path, {
+        path,
+        realPath: path,
+        text,
+        onDisk: null,
+        base: null,
+        shipped: false,
+        held: true,
+      });
   }
 
   function keepDraft(document: TextDocument): void {
@@ -57,35 +93,46 @@ export const useDocumentStore = defineStore('documents', () => {
   function setText(path: string, text: string): void {
     const document = all.get(path);
     if (!document || document.text === text) return;
-    document.text = text;
-    keepDraft(document);
+    for (const name of [document, ...twinsOf(path)]) {
+      name.text = text;
+      keepDraft(name);
+    }
   }
 
   async function restore({ path, text, base }: Draft): Promise<void> {
     // The draft matters more than a file that can no longer be read.
-    const file = await desktop.readText(path).catch(() => ({ text: null, shipped: false }));
-    const document = { path, text, base, onDisk: file.text, shipped: file.shipped };
+    const {
+      text: onDisk,
+      shipped,
+      realPath,
+    } = await desktop.readText(path).catch(() => ({ text: null, shipped: false, realPath: path }));
+    const document = { path, realPath, text, base, onDisk, shipped };
     keepDraft(document);
     all.set(path, document);
   }
 
   /** Follows a change on disk. Unsaved text is never replaced. */
   async function reload(path: string): Promise<void> {
-    const { text } = await desktop.readText(path).catch(() => ({ text: null }));
+    const { text, realPath } = await desktop
+      .readText(path)
+      .catch(() => ({ text: null, realPath: path }));
     const document = all.get(path);
-    if (!document || document.held || document.onDisk === text) return;
+    if (!document || document.held) return;
+    if (document.onDisk === text && document.realPath === realPath) return;
     if (!isDirty(document)) document.text = text ?? '';
-    document.onDisk = text;
+    Object.assign(document, { onDisk: text, realPath });
     keepDraft(document);
+    shareEdit(path);
   }
 
   /** Writes without any question of its own: see `saveFile` for what the user meets. */
   async function write(document: TextDocument): Promise<SaveOutcome> {
     const { path, text, base } = document;
     const outcome = await desktop.saveText({ path, text, base });
-    if (outcome === 'saved') {
-      document.base = document.onDisk = text;
-      keepDraft(document);
+    if (outcome !== 'saved') return outcome;
+    for (const name of [document, ...twinsOf(path)]) {
+      name.base = name.onDisk = text;
+      keepDraft(name);
     }
     return outcome;
   }
@@ -96,9 +143,24 @@ export const useDocumentStore = defineStore('documents', () => {
 
   /** Takes the file as it is now for the one that the next save may replace. */
   function keepMine(document: TextDocument): void {
-    document.base = document.onDisk;
-    keepDraft(document);
+    for (const name of [document, ...twinsOf(document.path)]) {
+      name.base = document.onDisk;
+      keepDraft(name);
+    }
   }
 
-  return { all, dirty, unsaved, load, hold, setText, restore, reload, write, revert, keepMine };
+  return {
+    all,
+    dirty,
+    unsaved,
+    twinsOf,
+    load,
+    hold,
+    setText,
+    restore,
+    reload,
+    write,
+    revert,
+    keepMine,
+  };
 });

@@ -90,10 +90,7 @@ async function moveToCopies(
     // What was typed while the copy was being made goes along, unsaved.
     if (text !== undefined && path in copiedTexts) documents.setText(copy, text);
     documents.revert(path);
-    tabs.all = tabs.all.map((tab) =>
-      tab.id === path ? { ...tab, id: copy, title: fileName(copy), tooltip: copy } : tab,
-    );
-    if (tabs.activeId === path) tabs.activeId = copy;
+    tabs.moveText(path, copy);
   }
 }
 

@@ -63,6 +63,18 @@ export const useTabStore = defineStore('tabs', () => {
     if (activeId.value === id) activeId.value = all.value.at(Math.max(index - 1, 0))?.id ?? null;
   }
 
+  /** Lets a text's tab show it under another path, or give way to the tab that already does. */
+  function moveText(from: string, file: string): void {
+    const [moved, existing] = [from, file].map((path) => all.value.find(({ id }) => id === path));
+    if (!moved) return;
+    if (activeId.value === from) activeId.value = file;
+    if (destination.value?.file === from) destination.value = { ...destination.value, file };
+    if (existing) {
+      existing.preview &&= moved.preview;
+      remove(from);
+    } else Object.assign(moved, { id: file, title: fileName(file), tooltip: file });
+  }
+
   function cycle(offset: number): void {
     const index = all.value.findIndex(({ id }) => id === activeId.value);
     activeId.value = all.value.at((index + offset) % all.value.length)?.id ?? null;
@@ -73,7 +85,8 @@ export const useTabStore = defineStore('tabs', () => {
     () => documents.dirty.map(({ path }) => path),
     (paths) => {
       for (const path of paths) {
-        const tab = all.value.find(({ id }) => id === path);
+        const names = [path, ...documents.twinsOf(path).map((twin) => twin.path)];
+        const tab = all.value.find(({ id }) => names.includes(id));
         if (tab) tab.preview = false;
         else all.value.push({ id: path, kind: 'text', title: fileName(path), tooltip: path });
       }
@@ -91,6 +104,7 @@ export const useTabStore = defineStore('tabs', () => {
     open,
     openText,
     remove,
+    moveText,
     cycle,
   };
 });

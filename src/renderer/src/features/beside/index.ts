@@ -54,6 +54,7 @@ export default function besideFeature(): Feature {
     ],
     columns: sideColumns(),
     checks: [() => ({ findings: findingsOfB(), failed: false })],
+    reads: [() => beside.files],
     detailTabs: [
       {
         id: TAB,

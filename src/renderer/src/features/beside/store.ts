@@ -74,10 +74,13 @@ export const useBesideStore = defineStore('beside', () => {
 
   const last = shallowRef<{ of: FinishedRun; inputs: string; report: SidesReport }>();
   const inputs = computed(() => {
-    const files = last.value?.report.b.outline.textFiles ?? [];
-    const texts = files.map((file) => documents.all.get(file)?.text);
+    const read = last.value?.report.b.outline.textFiles ?? [];
+    const texts = read.map((file) => documents.all.get(file)?.text);
     return JSON.stringify([side.value, textB.value, texts]);
   });
+  const files = computed(() =>
+    side.value ? [side.value.shader, ...(last.value?.report.b.outline.textFiles ?? [])] : [],
+  );
   /** The comparison of exactly what is on screen, or undefined. */
   const current = computed(() =>
     side.value && last.value?.of === run.current && last.value?.inputs === inputs.value
@@ -202,6 +205,7 @@ export const useBesideStore = defineStore('beside', () => {
     side,
     fileA,
     fileB,
+    files,
     destination,
     current,
     shown,
