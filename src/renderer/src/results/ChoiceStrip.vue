@@ -19,13 +19,14 @@ const table = useTableStore();
 const strip = useTemplateRef<HTMLElement>('strip');
 
 const judged = computed(() => {
-  const { rows } = table;
+  const { worseRows } = table;
   return choices.map(({ key, text, indices }) => ({
     key,
     text,
-    verdict: verdictOf(indices.map((index) => rows[index])),
+    verdict: verdictOf(indices.map((index) => worseRows[index])),
   }));
 });
+const cannotRunB = computed(() => table.sideB?.outcome?.verdict === 'error');
 
 function verdictOf(parts: Pick<Row, 'verdict'>[]): Row['verdict'] {
   const passes = parts.some(({ verdict }) => verdict === 'pass');
@@ -76,7 +77,12 @@ useStrip(strip, () => chosen, 'center');
       :tabindex="key === choices[place].key ? 0 : -1"
       @click="emit('choose', key)"
     >
-      {{ text }} <VerdictBadge :verdict="verdict" :stale="table.stale" compact />
+      {{ text }}
+      <VerdictBadge
+        :verdict="cannotRunB && !isFailure({ verdict }) ? 'error' : verdict"
+        :stale="table.stale || table.awaitsB"
+        compact
+      />
     </button>
   </div>
 </template>

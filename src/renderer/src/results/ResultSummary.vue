@@ -2,6 +2,7 @@
 import { ChevronsDown } from '@lucide/vue';
 import { computed } from 'vue';
 import { fileName } from '../../../core/errors';
+import { worstVerdict } from '../../../core/protocol/result';
 import CommandButton from '../components/CommandButton.vue';
 import VerdictBadge from '../components/VerdictBadge.vue';
 import { visible } from '../format';
@@ -9,7 +10,7 @@ import { useDocumentStore } from '../stores/documents';
 import { useRunStore } from '../stores/run';
 import { useTableStore } from '../stores/table';
 import OverrideList from './OverrideList.vue';
-import { summaryOf } from './summary';
+import { FAULT_SUMMARY, summaryOf, summaryOfSides } from './summary';
 
 const table = useTableStore();
 const run = useRunStore();
@@ -30,16 +31,26 @@ const sentence = computed(() => {
   const { result, stepName, stale, running } = table.source;
   if (!result) return '';
   if (stale) return running ? 'Running again…' : 'The inputs have changed since this run';
-  if (result.verdict !== table.verdict) return 'The numbers match, but the kernel has a fault';
-  return summaryOf(result, stepName);
+  if (table.awaitsB) return 'Running B…';
+  const own = table.verdict ?? result.verdict;
+  const summary = own === result.verdict ? summaryOf(result, stepName) : FAULT_SUMMARY;
+  const b = table.sideB?.outcome;
+  return b ? summaryOfSides({ verdict: own, summary }, b) : summary;
 });
+const verdict = computed(
+  () => table.verdict && worstVerdict([table.verdict, table.sideB?.outcome?.verdict ?? 'pass']),
+);
 </script>
 
 <template>
   <div class="bar summary">
     <div class="grow" role="status" aria-label="Verdict">
       <p class="inline line">
-        <VerdictBadge v-if="table.verdict" :verdict="table.verdict" :stale="table.source.stale" />
+        <VerdictBadge
+          v-if="verdict"
+          :verdict="verdict"
+          :stale="table.source.stale || table.awaitsB"
+        />
         <span class="ellipsis" :title="sentence">{{ sentence }}</span>
         <span v-if="unsaved" class="unsaved tone-warn" :title="`With unsaved edits to ${unsaved}`">
           unsaved
@@ -50,7 +61,7 @@ const sentence = computed(() => {
     <CommandButton v-if="table.failures.length > 0" command="go.nextFailure" class="quiet muted">
       <ChevronsDown aria-hidden="true" /> Next failure
     </CommandButton>
-    <span v-if="table.source.running" class="activity" />
+    <span v-if="table.source.running || table.awaitsB" class="activity" />
   </div>
 </template>
 

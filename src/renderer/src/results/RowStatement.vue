@@ -29,6 +29,8 @@ const findings = computed(() => [
 ]);
 const notes = computed(() => table.findings.filter(isGeneralNote));
 
+const reasonOfB = computed(() => row.value && table.failuresOfB?.get(table.selectedIndex)?.reason);
+
 const sentences = computed(() => {
   if (!row.value) return '';
   const { reason, origin, count, maxAbs, limit, challenge } = row.value;
@@ -44,7 +46,11 @@ const sentences = computed(() => {
 <template>
   <div class="statement" tabindex="0" role="group" aria-label="What was found">
     <h2 v-if="row" class="inline">
-      <VerdictBadge :verdict="row.verdict" :stale="table.stale" compact />
+      <VerdictBadge
+        :verdict="table.worseRows[table.selectedIndex].verdict"
+        :stale="table.stale"
+        compact
+      />
       <span class="ellipsis">{{ rowName(row) }}</span>
       <span v-if="table.steps.size > 1" class="step muted">
         {{ visible(table.source.stepName) }} {{ row.step }}
@@ -52,7 +58,10 @@ const sentences = computed(() => {
     </h2>
     <h2 v-else-if="couldNotRun">Could not run</h2>
     <FindingList :findings="findings" />
-    <p v-if="sentences" :class="{ muted: findings.length > 0 }">{{ sentences }}</p>
+    <p v-if="reasonOfB">B: {{ visible(reasonOfB) }}</p>
+    <p v-if="sentences" :class="{ muted: findings.length > 0 || reasonOfB }">
+      {{ table.sideB && !row?.challenge ? 'A: ' : '' }}{{ sentences }}
+    </p>
     <ChallengeStatement v-if="row?.challenge" :challenge="row.challenge" />
     <FindingList :findings="notes" label="Notes" :class="{ muted: row }" />
     <p v-if="couldNotRun">

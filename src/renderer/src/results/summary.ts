@@ -3,6 +3,20 @@ import { countOf, countText } from '../../../core/protocol/number-text';
 import { isFailure, type Result } from '../../../core/protocol/result';
 import { rowName, visible } from '../format';
 
+export const FAULT_SUMMARY = 'The numbers match, but the kernel has a fault';
+
+interface Side {
+  verdict: Result['verdict'];
+  summary: string;
+}
+
+/** Where only one side passes, it gets two words, since the line may be cut short. */
+export function summaryOfSides(a: Side, b: Side): string {
+  if (a.verdict === 'pass' && b.verdict !== 'pass') return `A passes. B: ${b.summary}`;
+  if (b.verdict === 'pass' && a.verdict !== 'pass') return `B passes. A: ${a.summary}`;
+  return `A: ${a.summary.replace(/\.$/, '')}. B: ${b.summary}`;
+}
+
 /** A result in one line, the answer first. */
 export function summaryOf(
   { verdict, rows, firstFailure, findings }: Result,

@@ -1,6 +1,6 @@
 import { shallowReactive, type Component } from 'vue';
 import type { MenuName, PathEntry } from '../../../core/protocol/desktop';
-import type { Finding, Row } from '../../../core/protocol/result';
+import type { Finding, Result, Row } from '../../../core/protocol/result';
 import type { EditorContext } from '../editor/context';
 import type { TableSource } from '../stores/table';
 
@@ -92,6 +92,17 @@ export interface Check {
   failed: boolean;
 }
 
+/** A second kernel beside the case's own. It counts in the verdict line, the strips and F8. */
+export interface SecondSide {
+  /** Unset until it has run on what is on screen. */
+  outcome?: {
+    verdict: Result['verdict'];
+    summary: string;
+    /** Its failing rows, by the indices of the table's. */
+    failures: Map<number, Row>;
+  };
+}
+
 /** What a folder under `features/` adds to the window. Its functions may read reactive state. */
 export interface Feature {
   commands?: Command[];
@@ -102,6 +113,7 @@ export interface Feature {
   openers?: Opener[];
   decorations?: (() => Decoration[])[];
   checks?: (() => Check | undefined)[];
+  secondSides?: (() => SecondSide | undefined)[];
   /** Texts that the verdict depends on, beside the case's own. */
   reads?: (() => string[])[];
   statusItems?: Component[];

@@ -63,6 +63,24 @@ export const useTableStore = defineStore('table', () => {
     return own === 'pass' && checks.value.some(({ failed }) => failed) ? 'fail' : own;
   });
 
+  const sideB = computed(() =>
+    showsCase.value
+      ? contributed('secondSides')
+          .flatMap((side) => side() ?? [])
+          .at(0)
+      : undefined,
+  );
+  const awaitsB = computed(() => sideB.value !== undefined && !sideB.value.outcome);
+  const failuresOfB = computed(() => sideB.value?.outcome?.failures);
+
+  /** Of each row, the side that did worse. */
+  const worseRows = computed(() => {
+    const ofB = failuresOfB.value;
+    if (!ofB?.size) return rows.value;
+    return rows.value.map((row, index) => (isFailure(row) ? row : (ofB.get(index) ?? row)));
+  });
+  const failsAt = (index: number): boolean => isFailure(worseRows.value[index]);
+
   const selectedIndex = ref(0);
   const selectedRow = computed(() => rows.value.at(selectedIndex.value));
   const step = computed(() => selectedRow.value?.step ?? 0);
@@ -109,7 +127,7 @@ export const useTableStore = defineStore('table', () => {
     if (!indices || !now) return;
     const first = (test: (row: Row) => boolean) => indices.find((index) => test(rows.value[index]));
     select(
-      first(isFailure) ??
+      indices.find(failsAt) ??
         first((row) => isSame(row, { ...now, arm: row.arm })) ??
         first((row) => row.step === now.step) ??
         indices[0],
@@ -121,7 +139,11 @@ export const useTableStore = defineStore('table', () => {
     selectPage(keys[keys.indexOf(page.value) + offset]);
   }
 
-  const failures = computed(() => rowIndex.value.failures);
+  const failures = computed(() => {
+    const own = rowIndex.value.failures;
+    if (!failuresOfB.value?.size) return own;
+    return [...new Set([...own, ...failuresOfB.value.keys()])].sort((a, b) => a - b);
+  });
 
   /** Wraps around. */
   function moveToFailure(direction: 1 | -1): void {
@@ -146,6 +168,15 @@ export const useTableStore = defineStore('table', () => {
     },
     { flush: 'sync' },
   );
+  // So does a new first failure of B, unless a failure is selected already.
+  let firstOfB: number | undefined;
+  watch([failuresOfB, awaitsB], ([found, isAwaited]) => {
+    if (isAwaited) return;
+    const first = found?.keys().next().value;
+    if (first !== undefined && first !== firstOfB && !failsAt(selectedIndex.value))
+      selectedIndex.value = first;
+    firstOfB = first;
+  });
   watch(selectedRow, (row, before) => {
     if (!isSame(row, before)) selectedElement.value = undefined;
   });
@@ -158,6 +189,10 @@ export const useTableStore = defineStore('table', () => {
     stale,
     findings,
     verdict,
+    sideB,
+    awaitsB,
+    failuresOfB,
+    worseRows,
     rowIndex,
     pages,
     shownPage,

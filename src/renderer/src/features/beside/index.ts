@@ -11,6 +11,7 @@ import { useTableStore } from '../../stores/table';
 import { useTabStore } from '../../stores/tabs';
 import { chooseSide, stagesWithKernels } from './choosing';
 import { sideColumns } from './columns';
+import { secondSide } from './second-side';
 import { TAB, useBesideStore } from './store';
 
 export default function besideFeature(): Feature {
@@ -54,6 +55,7 @@ export default function besideFeature(): Feature {
     ],
     columns: sideColumns(),
     checks: [() => ({ findings: findingsOfB(), failed: false })],
+    secondSides: [secondSide()],
     reads: [() => beside.files],
     detailTabs: [
       {

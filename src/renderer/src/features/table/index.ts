@@ -81,10 +81,11 @@ export default function tableFeature(): Feature {
   }
 
   async function pickArm(): Promise<void> {
+    const passing = table.sideB?.outcome?.verdict === 'error' ? 'error' : 'pass';
     const items = [...table.pages].flatMap(([page, { indices }]) => {
       const { arm } = table.rows[indices[0]];
-      const fails = indices.some((index) => isFailure(table.rows[index]));
-      const hint = table.stale ? 'stale' : fails ? 'fail' : 'pass';
+      const fails = indices.some((index) => isFailure(table.worseRows[index]));
+      const hint = table.stale || table.awaitsB ? 'stale' : fails ? 'fail' : passing;
       return arm === undefined ? [] : { page, label: visible(arm), hint };
     });
     const picked = await pickFrom({ title: 'Go to an arm', items });
