@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test, type App } from './app';
-import { KERNEL, writeProject } from './project';
+import { CASE, KERNEL, writeProject } from './project';
 
 const sideOf = ({ page }: App, side: 'A' | 'B') =>
   page.getByRole('group', { name: `Side ${side}` });
@@ -124,4 +124,85 @@ test('a fused kernel with its own dispatch replaces a run of stages', async ({
   await app.page.getByRole('button', { name: 'Take Over' }).click();
   await expect(app.table.getByRole('row', { name: /scale to negate/ })).toContainText('pass');
   await expect(app.row('y')).toHaveCount(0);
+});
+
+test('the verdict, the steps and F8 take in a B that fails at a later step', async ({
+  launch,
+  scratch,
+}, info) => {
+  const files = writeProject(scratch, {
+    'scale.case.yaml': CASE.replace('tensors:', 'steps: 3\ntensors:').replace(
+      'samples: x',
+      'samples: x, now: step',
+    ),
+    'scale.wgsl': `${KERNEL.replace('  if (', '  _ = now;\n  if (')}
+@group(0) @binding(2) var<uniform> now: u32;`,
+  });
+  const app = await launch({ files: [files['scale.case.yaml']] });
+  const steps = app.page.getByRole('radiogroup', { name: 'step' });
+  await app.expectVerdict('pass');
+  await putBeside(app, 'A copy of scale.wgsl');
+  await expect(app.summary).toContainText('B: 3 checks within limits');
+
+  await append(app, 'modified', 'doubled(', ' if (now == 2u) { y[id.x] = 1; }');
+  await app.expectVerdict('fail');
+  await expect(app.summary).toContainText('B: First at scale › y, step 2 · 1 of 3 rows');
+  await expect(app.summary).toContainText('A passes');
+  await expect(sideOf(app, 'A')).toContainText('pass');
+  await expect(steps.getByRole('radio', { checked: true })).toHaveAccessibleName('2 fail');
+  await expect(app.detail.getByRole('heading').getByRole('img')).toHaveAccessibleName('fail');
+  await app.page.screenshot({ path: info.outputPath('b-fails.png') });
+  await steps.getByRole('radio', { name: '0 pass' }).click();
+  await app.page.keyboard.press('F8');
+  await expect(steps.getByRole('radio', { checked: true })).toHaveAccessibleName('2 fail');
+
+  await append(app, 'modified', '#endif', '\nslip();');
+  await app.expectVerdict('error');
+  await expect(steps.getByRole('radio', { name: 'pass' })).toHaveCount(0);
+  await app.page.screenshot({ path: info.outputPath('b-error.png') });
+  await app.page.keyboard.press('ControlOrMeta+W');
+  await app.expectVerdict('pass');
+});
+
+test('Undo reverses the takeover of another file, and not the typing in it', async ({
+  launch,
+  scratch,
+}, info) => {
+  const files = writeProject(scratch, { 'other.wgsl': KERNEL });
+  const app = await launch({ files: [files['scale.case.yaml']] });
+  await app.expectVerdict('pass');
+  await app.answerDialogs({ open: [files['other.wgsl']] });
+  await putBeside(app, 'Another file');
+  await append(app, 'modified', 'doubled(', ' y[id.x] = 0;');
+  await expect(sideOf(app, 'B')).toContainText('fail');
+  await app.page.keyboard.press('ControlOrMeta+T');
+  await expect(app.editor.getByRole('textbox', { name: 'Text of scale.case.yaml' })).toBeFocused();
+  await app.expectVerdict('fail');
+  await app.page.screenshot({ path: info.outputPath('taken-over.png') });
+
+  await app.page.keyboard.press('ControlOrMeta+Z');
+  await app.expectVerdict('pass');
+  await expect(app.tab('unsaved')).toHaveText(['other.wgsl']);
+});
+
+test('one Undo reverses a takeover in every file that it changed', async ({ launch, scratch }) => {
+  const files = writeProject(scratch);
+  const app = await launch({ files: [files['scale.case.yaml']] });
+  await app.expectVerdict('pass');
+  await putBeside(app, 'A copy of scale.wgsl');
+  await append(app, 'modified', 'doubled(', ' // Wider.');
+  await app.page.getByRole('button', { name: 'Launch' }).click();
+  await app.page.getByRole('textbox', { name: 'workgroups of B' }).fill('1');
+  await app.page.keyboard.press('Enter');
+  await expect(sideOf(app, 'B')).toContainText('fail');
+  await app.page.keyboard.press('ControlOrMeta+T');
+  await expect(app.editor.getByRole('textbox', { name: 'Text of scale.wgsl' })).toBeFocused();
+  await expect(app.tab('unsaved')).toHaveCount(2);
+
+  await app.page.keyboard.press('ControlOrMeta+Z');
+  await expect(app.tab('unsaved')).toHaveCount(0);
+  await app.expectVerdict('pass');
+  await app.page.keyboard.press('ControlOrMeta+Shift+Z');
+  await expect(app.tab('unsaved')).toHaveCount(2);
+  await app.expectVerdict('fail');
 });

@@ -53,7 +53,10 @@ test('stored overrides open, and the verdict line names and drops each', async (
     'run.timeoutSeconds': 120,
   };
   mkdirSync(join(scratch, '.settings'));
-  writeFileSync(join(scratch, '.settings/settings.json'), JSON.stringify({ workspace }));
+  writeFileSync(
+    join(scratch, '.settings/settings.json'),
+    JSON.stringify({ version: 1, workspace }),
+  );
   const app = await launch();
   await app.expectVerdict('pass');
   const ofMachine = ['swiftshader, native', 'timeout 120 s'];

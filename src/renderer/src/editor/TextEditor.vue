@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { effectScope, onMounted, useTemplateRef, watch, watchEffect } from 'vue';
 import { fileName } from '../../../core/errors';
-import { visible } from '../format';
 import { ownTask } from '../own-task';
 import { showError } from '../shell/dialogs';
 import { contributed } from '../shell/feature';
 import { useLayoutStore } from '../shell/layout';
-import { isInConflict, useDocumentStore, type TextDocument } from '../stores/documents';
+import type { TextDocument } from '../stores/documents';
 import { useTabStore } from '../stores/tabs';
+import DiskNotice from './DiskNotice.vue';
 import { mainEditor } from './front-editor';
 import { decorations } from './marks';
 import { modelOf, pathOf } from './models';
@@ -19,7 +19,6 @@ const LONG_TEXT_CHARACTERS = 50_000;
 
 const tabs = useTabStore();
 const layout = useLayoutStore();
-const documents = useDocumentStore();
 const host = useTemplateRef<HTMLElement>('host');
 
 const viewStates = new WeakMap<
@@ -98,13 +97,7 @@ onMounted(async () => {
 </script>
 
 <template>
-  <div v-if="tabs.document && isInConflict(tabs.document)" class="bar" role="alert">
-    <span class="tone-warn grow ellipsis">
-      {{ visible(fileName(tabs.document.path)) }} changed on disk.
-    </span>
-    <button @click="documents.keepMine(tabs.document)">Keep My Edits</button>
-    <button @click="documents.revert(tabs.document.path)">Load from Disk</button>
-  </div>
+  <DiskNotice v-if="tabs.document" :path="tabs.document.path" />
   <UnreadNotice v-if="tabs.document" :path="tabs.document.path" />
   <div ref="host" class="grow" />
 </template>

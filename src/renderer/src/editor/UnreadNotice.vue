@@ -19,9 +19,7 @@ const namesake = computed(() =>
 
 <template>
   <div v-if="caseFiles.unread.includes(path)" class="bar" role="alert">
-    <span class="tone-warn grow">
-      The open case does not read this file, so the verdict is not about it.
-    </span>
+    <span class="tone-warn grow">Not run: the case does not read this file.</span>
     <button v-if="namesake" :title="visible(namesake)" @click="tabs.openText({ file: namesake })">
       Open the Case's {{ visible(fileName(namesake)) }}
     </button>

@@ -1,5 +1,6 @@
 import { effectScope, watch } from 'vue';
 import { useDocumentStore, type TextDocument } from '../stores/documents';
+import { followJointEdit } from '../stores/joint-edits';
 import { showMarks } from './marks';
 import { monaco } from './monaco';
 
@@ -38,13 +39,21 @@ function editTo(model: Model, text: string): void {
   model.pushStackElement();
 }
 
-function createModel({ path, text }: TextDocument): Model {
+function createModel({ path, text, held, beforeEdit = text }: TextDocument): Model {
   const documents = useDocumentStore();
-  const model = monaco.editor.createModel(text, languageOf(path), monaco.Uri.file(path));
-  model.setEOL(monaco.editor.EndOfLineSequence.LF);
-  model.onDidChangeContent(() =>
-    documents.setText(path, model.getValue(monaco.editor.EndOfLinePreference.LF)),
+  const model = monaco.editor.createModel(
+    held ? text : beforeEdit,
+    languageOf(path),
+    monaco.Uri.file(path),
   );
+  model.setEOL(monaco.editor.EndOfLineSequence.LF);
+  editTo(model, text);
+  model.onDidChangeContent(({ isUndoing, isRedoing }) => {
+    const was = documents.all.get(path)?.text ?? '';
+    const now = model.getValue(monaco.editor.EndOfLinePreference.LF);
+    documents.setText(path, now);
+    if (isUndoing || isRedoing) followJointEdit(path, was, now);
+  });
   effectScope(true).run(() => {
     watch(
       () => documents.all.get(path)?.text ?? '',

@@ -1,5 +1,6 @@
 import { defineStore } from 'pinia';
 import { computed, reactive } from 'vue';
+import { findingsOf } from '../../../core/errors';
 import type { Draft, SaveOutcome } from '../../../core/protocol/desktop';
 import { desktop } from '../bridge';
 
@@ -18,6 +19,10 @@ export interface TextDocument {
   held?: boolean;
   /** When the file was last written before it was loaded. */
   changedAtMs?: number;
+  /** The text before the last edit, so that an editor that opens later can still undo that. */
+  beforeEdit?: string;
+  /** Set while a file that was here is gone: its last text, and why if it was not deleted. */
+  lost?: { text: string; problem?: string };
 }
 
 export const isDirty = ({ text, onDisk, held }: TextDocument): boolean =>
@@ -94,6 +99,7 @@ export const useDocumentStore = defineStore('documents', () => {
     const document = all.get(path);
     if (!document || document.text === text) return;
     for (const name of [document, ...twinsOf(path)]) {
+      name.beforeEdit = name.text;
       name.text = text;
       keepDraft(name);
     }
@@ -113,13 +119,18 @@ export const useDocumentStore = defineStore('documents', () => {
 
   /** Follows a change on disk. Unsaved text is never replaced. */
   async function reload(path: string): Promise<void> {
-    const { text, realPath } = await desktop
-      .readText(path)
-      .catch(() => ({ text: null, realPath: path }));
+    let problem: string | undefined;
+    const { text, realPath } = await desktop.readText(path).catch((error: unknown) => {
+      problem = findingsOf(error).at(0)?.message;
+      return { text: null, realPath: path };
+    });
     const document = all.get(path);
     if (!document || document.held) return;
+    const lastText = document.onDisk ?? document.lost?.text;
+    document.lost =
+      text === null && lastText !== undefined ? { text: lastText, problem } : undefined;
     if (document.onDisk === text && document.realPath === realPath) return;
-    if (!isDirty(document)) document.text = text ?? '';
+    if (!isDirty(document)) Object.assign(document, { text: text ?? '', beforeEdit: undefined });
     Object.assign(document, { onDisk: text, realPath });
     keepDraft(document);
     shareEdit(path);
@@ -132,6 +143,7 @@ export const useDocumentStore = defineStore('documents', () => {
     if (outcome !== 'saved') return outcome;
     for (const name of [document, ...twinsOf(path)]) {
       name.base = name.onDisk = text;
+      name.lost = undefined;
       keepDraft(name);
     }
     return outcome;

@@ -5,6 +5,7 @@ import { fileName } from '../../../../core/errors';
 import { setsLaunchKeys } from '../../../../core/protocol/beside';
 import CommandButton from '../../components/CommandButton.vue';
 import VerdictBadge from '../../components/VerdictBadge.vue';
+import DiskNotice from '../../editor/DiskNotice.vue';
 import { modelOf } from '../../editor/models';
 import { EDITOR_OPTIONS, monaco } from '../../editor/monaco';
 import { visible } from '../../format';
@@ -111,6 +112,8 @@ onUnmounted(() => {
         <CommandButton command="beside.takeOver">Take Over</CommandButton>
       </div>
     </div>
+    <DiskNotice v-if="beside.fileA" :path="beside.fileA" />
+    <DiskNotice v-if="beside.fileB" :path="beside.fileB" />
     <LaunchFields v-if="showsKeys" />
     <div ref="host" class="texts grow" />
   </div>

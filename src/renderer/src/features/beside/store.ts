@@ -16,6 +16,7 @@ import { ask } from '../../shell/dialogs';
 import { notify } from '../../shell/notices';
 import { kept } from '../../shell/session';
 import { useDocumentStore } from '../../stores/documents';
+import { editJointly } from '../../stores/joint-edits';
 import { useRunStore, type FinishedRun } from '../../stores/run';
 import { useTabStore } from '../../stores/tabs';
 
@@ -179,18 +180,18 @@ export const useBesideStore = defineStore('beside', () => {
 
   async function takeOver(): Promise<void> {
     if (!side.value) return;
-    const file = side.value.replaces ?? side.value.shader;
-    const texts = await engine.takeOver(requestWithText(), side.value);
-    for (const [path, text] of Object.entries(texts)) {
-      await documents.load(path);
-      documents.setText(path, text);
-    }
+    const { replaces, shader } = side.value;
+    const changes = await editJointly(await engine.takeOver(requestWithText(), side.value));
     tabs.remove(TAB);
     pairing.value = null;
-    await tabs.openText({ file });
-    notify(
-      `B is now A. The change to ${Object.keys(texts).map(fileName).join(' and ')} is unsaved.`,
-    );
+    // Undo acts on the text in front, so that must be one that was changed.
+    const front = changes.find(({ path }) => path === replaces) ?? changes.at(0);
+    if (!front) return tabs.openText({ file: replaces ?? shader });
+    const linesBefore = front.before.split('\n');
+    const changed = front.after.split('\n').findIndex((line, index) => line !== linesBefore[index]);
+    await tabs.openText({ file: front.path, line: changed < 0 ? undefined : changed + 1 });
+    const names = changes.map(({ path }) => fileName(path)).join(' and ');
+    notify(`B is now A. The change to ${names} is unsaved.`);
   }
 
   watch(textB, (text) => {
