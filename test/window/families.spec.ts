@@ -90,7 +90,8 @@ test('a rival opens beside its kernel, on the row that catches it', async ({ lau
   await expect(app.tab('card-sum.wgsl A | B')).toBeVisible();
   await expect(app.page.getByText('place <= args.cards').first()).toBeVisible();
   await expect(app.row('token 1 is NaN')).toContainText('fail');
-  await app.expectVerdict('pass');
+  await app.expectVerdict('fail');
+  await expect(app.summary).toContainText('A passes. B: First at');
 });
 
 test('a fault turns to the arm that fails, and a guard names the store', async ({ launch }) => {

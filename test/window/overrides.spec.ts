@@ -48,7 +48,7 @@ test('stored overrides open, and the verdict line names and drops each', async (
   });
   const workspace = {
     'run.case': files['scale.case.yaml'],
-    'run.variant': { params: { GROUPS: 4, ROWS: 4 }, tensors: { x: files['other.npy'] }, seed: 2 },
+    'run.variant': { params: { GROUPS: 4, ROWS: 4 }, tensors: { x: files['other.npy'] } },
     'run.adapter': { name: 'swiftshader', native: true },
     'run.timeoutSeconds': 120,
   };
@@ -60,12 +60,7 @@ test('stored overrides open, and the verdict line names and drops each', async (
   const app = await launch();
   await app.expectVerdict('pass');
   const ofMachine = ['swiftshader, native', 'timeout 120 s'];
-  await expect(dropButtons(app)).toHaveText([
-    'GROUPS = 4',
-    'x from other.npy',
-    'seed 2',
-    ...ofMachine,
-  ]);
+  await expect(dropButtons(app)).toHaveText(['GROUPS = 4', 'x from other.npy', ...ofMachine]);
   await app.page.screenshot({ path: info.outputPath('overrides.png') });
 
   await app.summary.getByRole('button', { name: 'Drop GROUPS = 4' }).click();

@@ -104,6 +104,12 @@ test('a sweep shows a map, and a click opens that point', async ({ launch, scrat
   await app.expectVerdict('fail');
   await app.screenshot(info.outputPath('sweep.png'));
 
+  // The case's own value is no override, and is still a point of the sweep.
+  await map.getByRole('option', { name: 'N=64: pass' }).click();
+  await app.expectVerdict('pass');
+  await expect(app.summary).not.toContainText('N = ');
+  await expect(map.getByRole('option', { selected: true })).toHaveAccessibleName('N=64: pass');
+
   await map.getByRole('option', { name: 'N=70: pass' }).click();
   await app.expectVerdict('pass');
   await page.keyboard.press('ArrowDown');

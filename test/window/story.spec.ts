@@ -278,7 +278,7 @@ test('200 stages and 64 steps, with arms and rows that only inform, stay within 
     `  - { name: ${name}, shader: scale.wgsl, bind: { samples: x }, workgroups: [4], expect: { ${rows} } }\n`;
   const head = 'version: 1\ntensors: { x: x.npy, y: { dtype: f32, shape: [4, 64] } }\n';
   const stages = Array.from({ length: 200 }, (_, index) =>
-    stage(`s${index}`, `y: { ref: ${index === 190 ? 'x' : 'want'}.npy }`),
+    stage(`s${index}`, `y: { ref: ${index === 190 ? 'x' : 'want'}.npy, unchanged: expected }`),
   );
   const files = writeProject(scratch, {
     'long.case.yaml': `${head}stages:\n${stages.join('')}`,

@@ -8,7 +8,7 @@ import { Params } from './params';
 export function redundantParams(
   loaded: Loaded,
   requested: Record<string, Setting>,
-  tensor: Params['tensor'],
+  tensor: Params['tensor'] = () => undefined,
 ): string[] {
   const place = loaded.root;
   const isRedundant = (name: string): boolean => {

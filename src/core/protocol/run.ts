@@ -97,7 +97,7 @@ export interface CaseOutline {
   params: Record<string, Setting>;
   /** The params that take several values, unless a request picks one. */
   each?: Record<string, Setting[]>;
-  /** The request's params that only repeat what the case says. Unset where it cannot be built. */
+  /** The request's params that only repeat what the case says. Unset where it cannot be read. */
   redundantParams?: string[];
   stages: StageOutline[];
   tensors: { name: string; dtype: string; shape: readonly number[]; file?: string }[];

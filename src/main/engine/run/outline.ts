@@ -9,7 +9,7 @@ export const caseTitle = (path: string, title?: string): string =>
   title ?? basename(path).replace(/(\.case)?\.ya?ml$/, '');
 
 export function outlineOf(
-  { request, host, document }: Session,
+  { request, host, document, withFiles }: Session,
   blueprint?: Blueprint,
 ): CaseOutline {
   const { spec, root } = document ?? {};
@@ -23,8 +23,8 @@ export function outlineOf(
     params: blueprint?.params.all() ?? spec?.params ?? {},
     each: spec?.each,
     redundantParams:
-      table &&
-      redundantParams(table.loaded, request.variant?.params ?? {}, blueprint.params.tensor),
+      withFiles &&
+      redundantParams(withFiles, request.variant?.params ?? {}, blueprint?.params.tensor),
     stages: (spec?.stages ?? []).map(({ name }, index) => ({
       name,
       line: root?.at('stages', index).location().line ?? 1,

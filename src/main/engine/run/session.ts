@@ -37,6 +37,7 @@ export class Session {
   readonly deadline: Deadline;
   /** Set as far as the case could be read, for the outline of one that cannot run. */
   document?: CaseDocument;
+  withFiles?: Loaded;
   #loaded?: Promise<Loaded>;
   #original?: Promise<Blueprint>;
 
@@ -56,7 +57,8 @@ export class Session {
       const key = JSON.stringify([this.request.case, this.host.readText(this.request.case)]);
       this.document = documents.get(key) ?? readCase(this.request.case, this.host);
       documents.set(key, this.document);
-      return loadCase(this.document, this.request.variant ?? {}, this.host);
+      this.withFiles = await loadCase(this.document, this.request.variant ?? {}, this.host);
+      return this.withFiles;
     })();
     return this.#loaded;
   }
