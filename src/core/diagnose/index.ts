@@ -7,7 +7,7 @@ import { nonFinite } from './detectors/non-finite';
 import { nondeterministic } from './detectors/nondeterministic';
 import { normalised } from './detectors/normalised';
 import { offset, offsetByGroup } from './detectors/offset';
-import { operand } from './detectors/operand';
+import { besideOperand, operand } from './detectors/operand';
 import { permuted } from './detectors/permuted';
 import { pitch } from './detectors/pitch';
 import { power } from './detectors/power';
@@ -47,6 +47,7 @@ const CORRECTIONS: readonly Detector[] = [
   clamped,
   power,
   region,
+  besideOperand,
   twoNumbers,
   normalised,
   rotated,

@@ -5,7 +5,14 @@ import type { Numbers } from '../numbers';
 import type { Sample } from '../sample';
 import { namedSizes } from '../sizes';
 import { spreadsOf, type Spread } from '../spread';
-import { correcting, STANDING, type Cause, type Operand } from '../subject';
+import {
+  correcting,
+  isExplained,
+  STANDING,
+  type Cause,
+  type Detector,
+  type Operand,
+} from '../subject';
 import { backedBy, test, testBest } from '../trial';
 
 const MAX_OPERANDS = 8;
@@ -121,19 +128,23 @@ async function relate(
   };
 }
 
-/** One of the stage's own tensors was left out or counted twice, such as a bias, residual or gate. */
-export const operand = correcting(async (numbers, { stage }) => {
-  if (!stage || !isVaried(numbers) || !isGross(numbers)) return undefined;
-  const candidates = stage
-    .operands()
-    .filter(({ dtype }) => DTYPES[dtype].blockElements === 1)
-    .flatMap((each) => spreadsOf(numbers, each).map((spread) => [each, spread] as const));
-  // Of two terms, a fault in one is also one in what is added to the other.
-  for (const relationsOf of [ofOperand, ofRest]) {
+const relating = (relationsOf: Relations): Detector =>
+  correcting(async (numbers, { stage }) => {
+    if (!stage || !isVaried(numbers) || !isGross(numbers)) return undefined;
+    const candidates = stage
+      .operands()
+      .filter(({ dtype }) => DTYPES[dtype].blockElements === 1)
+      .flatMap((each) => spreadsOf(numbers, each).map((spread) => [each, spread] as const));
     for (const [each, spread] of candidates.slice(0, MAX_OPERANDS)) {
       const cause = await relate(numbers, each, spread, relationsOf);
       if (cause) return cause;
     }
-  }
-  return undefined;
-});
+    return undefined;
+  });
+
+/** One of the stage's own tensors was left out or counted twice, such as a bias, residual or gate. */
+export const operand = relating(ofOperand);
+
+/** All but one term has a wrong factor. Many a simpler fault can be put that way too. */
+export const besideOperand: Detector = async (evidence) =>
+  isExplained(evidence) ? undefined : relating(ofRest)(evidence);
