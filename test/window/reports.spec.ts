@@ -115,7 +115,8 @@ test('the window runs on another machine, and a dropped link loses no edit', asy
     await app.pick('Another machine');
     await expect(app.dialog).toContainText('Run on another machine');
     await app.pick('box');
-    await expect(app.page.getByRole('button', { name: /on box/ })).toBeVisible();
+    await expect(app.page.getByRole('contentinfo')).toContainText('on box');
+    await expect(app.summary.getByRole('button', { name: 'Drop on box' })).toBeVisible();
     expect(await app.questions()).toEqual([expect.stringContaining('Run on box?')]);
 
     await app.openFile('scale.wgsl');
