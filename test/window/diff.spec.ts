@@ -109,7 +109,7 @@ test('zeros, NaN, other shapes and missing tensors each read as what they are', 
     'got/b.npy': npy(values.with(2021, NaN), shape),
     'got/c.npy': npy(values, [40, 4, 32]),
     'got/e.npy': right,
-    'got/README.md': 'No dump.',
+    'got/README.md': 'This is no dump.\n',
   });
   const app = await launch({ size: [1280, 800] });
   const { page } = app;
