@@ -42,4 +42,11 @@ export default [
     kind: 'scaled',
     says: /one factor per column/,
   },
+  {
+    name: 'the mean is taken over half of the row',
+    ...layernorm,
+    replace: [['i < params.width; i++) { sum +=', 'i < params.width / 2u; i++) { sum += 2.0 *']],
+    kind: 'scaled',
+    says: /Before gain is applied/,
+  },
 ];

@@ -55,4 +55,18 @@ export default [
     kind: 'region',
     says: /columns from 8 on/,
   },
+  {
+    name: 'the partial tile of the sum is dropped',
+    ...matmul,
+    replace: [['start < dims.k;', 'start + TILE <= dims.k;']],
+    kind: 'region',
+    says: /ignores a in columns from 16 on/,
+  },
+  {
+    name: 'b is read by column',
+    ...matmul,
+    replace: [['b[(start + local.y) * dims.n + column]', 'b[column * dims.k + start + local.y]']],
+    kind: 'transposed',
+    says: /reads b with its last two axes swapped/,
+  },
 ];

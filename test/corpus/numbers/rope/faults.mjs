@@ -32,4 +32,11 @@ export default [
     says: /columns from 16 on/,
     source: 'https://github.com/microsoft/onnxruntime/pull/26390',
   },
+  {
+    name: 'it turns the wrong way',
+    ...rope,
+    replace: [['sines[id.x])', '-sines[id.x])']],
+    kind: 'shifted',
+    says: /right length and the wrong angle/,
+  },
 ];

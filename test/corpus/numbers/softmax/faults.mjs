@@ -24,4 +24,14 @@ export default [
     says: /columns from 32 on/,
     source: 'https://github.com/mlc-ai/mlc-llm/pull/1889',
   },
+  {
+    name: 'exp2 stands for exp',
+    ...softmax,
+    replace: [
+      ['sum += exp(', 'sum += exp2('],
+      ['= exp(x[base + i] - peak) /', '= exp2(x[base + i] - peak) /'],
+    ],
+    kind: 'scaled',
+    says: /ln 2/,
+  },
 ];
