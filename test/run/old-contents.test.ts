@@ -143,6 +143,28 @@ describe('in place, a reference kernel', () => {
     expect((await run(spec, FILES)).verdict).toBe('pass');
   });
 
+  test.each([
+    ['one element', { y: { ...X, shape: [65] } }, {}, {}, 1],
+    [
+      'indirect counts',
+      { counts: { dtype: 'u32', values: [1, 1, 1] } },
+      { workgroups: undefined, indirect: 'counts' },
+      {},
+      36,
+    ],
+    [
+      'an arm',
+      {},
+      { expect: { y: { ref: { arm: 'old' } } } },
+      { arms: { old: { stages: { k: { shader: 'ref.wgsl' } } }, new: {} } },
+      36,
+    ],
+  ])('shows a short dispatch of %s', async (_, tensors, more, rest, unwritten) => {
+    const stages = [stage('k', { ref: { shader: 'ref.wgsl' } }, { workgroups: [1], ...more })];
+    const { rows } = await run({ tensors: { y: X, ...tensors }, stages, ...rest }, FILES);
+    expect(rows).toMatchObject([{ verdict: 'fail', unwritten }]);
+  });
+
   test('shows a short dispatch in a later stage as that stage’s fault', async () => {
     const stages = [
       stage('fill', { ref: 'x' }),

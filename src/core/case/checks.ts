@@ -26,7 +26,7 @@ export interface Reference {
   /** Set where it is one of several. */
   label?: string;
   value: Value;
-  /** Set for a reference kernel that has no workgroups of its own. */
+  /** Set for an arm, or a reference kernel that has no workgroups of its own. */
   inheritsDispatch?: boolean;
 }
 

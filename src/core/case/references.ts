@@ -60,7 +60,7 @@ export function referenceContext({ stage, target }: ReferenceSite, place: Place)
 /** A dispatch that grows with the steps is meant to cover a part, as of a cache. */
 export const inheritsDispatch = (spec: ReferenceSpec, { kernels }: StageRun): boolean =>
   typeof spec === 'object' &&
-  KERNEL_KEYS.some((key) => key in spec) &&
+  ['arm', ...KERNEL_KEYS].some((key) => key in spec) &&
   (spec.workgroups ?? spec.indirect) === undefined &&
   !kernels.some((kernel) => /\bstep\b/.test(String(kernel.get('workgroups')?.value)));
 

@@ -246,7 +246,9 @@ export class Judge {
       const isUnsound = get(value).twin && verdict.comparison.verdict === 'fail';
       const note = isUnsound
         ? 'The reference is not fully written, or differs between runs.'
-        : unreached && SHARED_DISPATCH;
+        : unreached && verdict.comparison.unwritten > 0
+          ? SHARED_DISPATCH
+          : undefined;
       tried.push({ ...verdict, note, label });
     }
     const passed = tried.filter(({ comparison }) => comparison.verdict === 'pass');
