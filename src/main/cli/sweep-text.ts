@@ -47,6 +47,8 @@ export function sweepText(report: SweepReport): string {
   const flags = failure && runFlags(failure.point);
   const smallest = failure && [
     plainText(`The smallest failure is ${pointText(failure.point)}.`),
+    // The table above may show only that the reference overflows too.
+    ...(failure.point.inputs && failure.point.reason ? [plainText(failure.point.reason)] : []),
     ...(flags ? [plainText(`To see it again, add to run: ${flags}`)] : []),
   ];
   const mark = verdict === 'pass' ? colors.green('✓') : colors.red('✕');

@@ -3,13 +3,19 @@ import type { Blueprint } from '../../../core/case/blueprint';
 import type { Change } from '../../../core/case/change';
 import { InputError } from '../../../core/errors';
 import type { BenchRequest, Conditions } from '../../../core/protocol/bench';
-import { errorResult, type Finding, type Result } from '../../../core/protocol/result';
+import {
+  errorResult,
+  isFailure,
+  type Finding,
+  type Result,
+  type Row,
+} from '../../../core/protocol/result';
 import type { EngineContext } from '../context';
 import { Runners } from '../gpu/runners';
 import { sanitizeBlueprint, withSanitizerReport } from '../rewritten/sanitizer';
 import type { Evaluation } from '../run/evaluation';
 import { Session } from '../run/session';
-import { decide } from '../run/verdict';
+import { decide, type Decision } from '../run/verdict';
 import { DEFAULT_TIMING } from './timing';
 
 export interface Trial {
@@ -26,6 +32,22 @@ const UNCHECKED: Result = {
   ]),
   verdict: 'fail',
 };
+
+/** A side that is the case's own reference is right by definition. */
+function asReference({ result, pairs }: Decision): Result {
+  const isOwn = (row: Row, at: number): boolean =>
+    row.verdict === 'vacuous' && pairs[at]?.sameSource === true;
+  const rows = result.rows.map((row, at): Row =>
+    isOwn(row, at) ? { ...row, verdict: 'info' } : row,
+  );
+  const findings = result.findings.filter(
+    ({ row }) => row === undefined || rows[row] === result.rows[row],
+  );
+  const isRest = !rows.some(isFailure) && !findings.some(({ kind }) => kind === 'vacuous');
+  return isRest && result.rows.some(isOwn)
+    ? { ...result, verdict: 'pass', rows, firstFailure: null, findings }
+    : result;
+}
 
 /** Decides which versions of a case's kernels may be timed. */
 export class Trials {
@@ -59,8 +81,11 @@ export class Trials {
     const changes = [{ value: change ?? asked, place: root }];
     const original = await session.original();
     const robust = await (change ? session.variantOf(change, original) : session.blueprint());
-    const judge = async (blueprint: Blueprint): Promise<Result> =>
-      request.unchecked ? UNCHECKED : (await decide(session, blueprint, evaluation)).result;
+    const judge = async (blueprint: Blueprint): Promise<Result> => {
+      if (request.unchecked) return UNCHECKED;
+      const decision = await decide(session, blueprint, evaluation);
+      return change && change === request.against ? asReference(decision) : decision.result;
+    };
     const cleared = (result: Result, blueprint: Blueprint): Trial =>
       request.unchecked || result.verdict === 'pass'
         ? { result, stages: this.#stagesOf(blueprint) }

@@ -1,4 +1,5 @@
 import type { Blueprint } from '../../../core/case/blueprint';
+import { uncheckedFindings } from '../../../core/case/unchecked-stages';
 import type { Pair } from '../../../core/compare/pair';
 import { guessNotes } from '../../../core/init/guess-notes';
 import { isFailure, type Finding, type Result, type Row } from '../../../core/protocol/result';
@@ -71,10 +72,12 @@ export async function decide(
       row: toRow(judgement, attributions[index]),
     })),
   );
+  const unchecked = uncheckedFindings(blueprint, await session.original());
   const findings = [
     ...(await explainRows(judge, judged, session.request.lane)),
     ...remarks(judged),
     ...blueprint.skipped,
+    ...unchecked,
     ...guessNotes(session.request.case, session.host.readText(session.request.case) ?? ''),
   ];
   if (blueprint.checks.every(({ info }) => info)) {
@@ -87,7 +90,9 @@ export async function decide(
 
   // Beside a failing row, a rival that fails shows nothing.
   const isSound =
-    blueprint.checks.some(({ info }) => !info) && !judged.some(({ row }) => isFailure(row));
+    blueprint.checks.some(({ info }) => !info) &&
+    !judged.some(({ row }) => isFailure(row)) &&
+    !unchecked.some(({ kind }) => kind === 'vacuous');
   const challenges =
     isSound && blueprint === (await session.original())
       ? await judgeChallenges(session, evaluation)

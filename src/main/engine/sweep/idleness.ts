@@ -1,3 +1,4 @@
+import { countOf, countText } from '../../../core/protocol/number-text';
 import type { Finding } from '../../../core/protocol/result';
 import type { PointSpec } from '../../../core/protocol/sweep';
 import type { Probed } from './point';
@@ -47,4 +48,20 @@ export function idleFindings(probed: readonly Probed[]): Finding[] {
     });
   }
   return findings;
+}
+
+/** What was left out, once for each place in the case, with the words of the first point that did. */
+export function skippedNotes(probed: readonly Probed[]): Finding[] {
+  const byPlace = new Map<string, { note: Finding; points: Set<Probed> }>();
+  for (const each of probed) {
+    for (const note of each.skipped ?? []) {
+      const key = JSON.stringify([note.line, note.column]);
+      const { points, ...known } = byPlace.get(key) ?? { note, points: new Set() };
+      byPlace.set(key, { ...known, points: points.add(each) });
+    }
+  }
+  return [...byPlace.values()].map(({ note, points }) => ({
+    ...note,
+    message: `At ${countText(points.size)} of ${countOf(probed.length, 'point')}: ${note.message}`,
+  }));
 }

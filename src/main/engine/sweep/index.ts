@@ -15,7 +15,7 @@ import type { EngineContext } from '../context';
 import { runCase } from '../run/run-case';
 import { Session } from '../run/session';
 import { deviceBytes, inParallel, withWorkers, WORKERS } from '../workers';
-import { idleFindings } from './idleness';
+import { idleFindings, skippedNotes } from './idleness';
 import { planSweep, type SweepPlan } from './plan';
 import { probePoint, type Probed } from './point';
 
@@ -84,7 +84,7 @@ class Sweep {
 
 function conclusion(probed: readonly Probed[]): Pick<SweepReport, 'verdict' | 'findings'> {
   const has = (verdict: PointVerdict): boolean => probed.some((it) => it.point.verdict === verdict);
-  const findings: Finding[] = idleFindings(probed);
+  const findings: Finding[] = [...idleFindings(probed), ...skippedNotes(probed)];
   if (has('fail')) return { verdict: 'fail', findings };
   if (has('error')) return { verdict: 'error', findings };
   if (!has('pass')) findings.push({ kind: 'vacuous', message: 'No point gave a verdict.' });

@@ -3,11 +3,15 @@ import type { Blueprint } from '../../../core/case/blueprint';
 import { STARTS_RIGHT, valuesOf } from '../../../core/case/checks';
 import { contentKey, type Launch } from '../../../core/case/graph';
 import { Refusal } from '../../../core/case/requirements';
+import { MARK } from '../../../core/compare/pair';
 import { findingsOf } from '../../../core/errors';
-import { isFailure } from '../../../core/protocol/result';
+import { isFailure, type Comparison, type Finding } from '../../../core/protocol/result';
 import type { AdapterDetails } from '../../../core/protocol/run';
 import { requestAt, type PointSpec, type SweepPoint } from '../../../core/protocol/sweep';
+import { readValues } from '../../../core/tensor/read';
+import { elementCount } from '../../../core/tensor/tensor';
 import { isFault } from '../../../core/wgsl/sanitize';
+import { comparePair } from '../comparing';
 import type { Runners } from '../gpu/runners';
 import { sanitizeBlueprint } from '../rewritten/sanitizer';
 import { fullName } from '../run/challenges';
@@ -22,6 +26,8 @@ export interface Probed {
   point: SweepPoint;
   /** Equal for points that launch and check the same. Unset where no plan could be made. */
   signature?: string;
+  /** Notes on the stages and rows that were left out. */
+  skipped?: Finding[];
 }
 
 export const signatureOf = (blueprint: Blueprint): string =>
@@ -42,14 +48,35 @@ function shortfall(launch: Launch, adapter: AdapterDetails): string | undefined 
   }
 }
 
-function outcomeOf(judgements: readonly Judgement[], { inputs }: PointSpec): Outcome {
+/** Hard inputs can overflow the reference itself, which says nothing against the kernel there. */
+async function whereFinite(
+  { context, settings }: Evaluation,
+  judgement: Judgement,
+): Promise<Comparison> {
+  const { pair, comparison } = judgement;
+  if (!pair || comparison.nonFinite.ref === 0) return comparison;
+  const wanted = await readValues(pair.ref, 0, elementCount(pair.ref.shape));
+  const marks = Uint8Array.from(wanted, (value, at) =>
+    Number.isFinite(value) ? (pair.marks?.[at] ?? MARK.compared) : MARK.ignored,
+  );
+  return comparePair(context, { ...pair, marks }, settings.signal);
+}
+
+async function outcomeOf(
+  evaluation: Evaluation,
+  judgements: readonly Judgement[],
+  { inputs }: PointSpec,
+): Promise<Outcome> {
   const deciding = judgements.filter(({ check }) => !check.info);
   if (deciding.length === 0) return { verdict: 'vacuous', reason: 'No expectation applies.' };
   const troubled = deciding.filter(({ comparison }) => isFailure(comparison));
-  // Hard inputs can overflow the reference itself, which says nothing against the kernel.
-  const failing = troubled.find(
-    ({ comparison }) => comparison.verdict === 'fail' && !(inputs && comparison.nonFinite.ref > 0),
-  );
+  let failing: Judgement | undefined;
+  for (const judgement of troubled.filter(({ comparison }) => comparison.verdict === 'fail')) {
+    const comparison = inputs ? await whereFinite(evaluation, judgement) : judgement.comparison;
+    if (comparison.verdict !== 'fail') continue;
+    failing = { ...judgement, comparison };
+    break;
+  }
   const shown = failing ?? troubled.at(0);
   if (!shown) return { verdict: 'pass' };
   return {
@@ -72,7 +99,7 @@ async function judgePoint(
   }
   const evaluation = new Evaluation(session.context, { ...session.deadline, runners });
   const judgements = await new Judge(evaluation, blueprint.checks).all(launches);
-  const judged = outcomeOf(judgements, spec);
+  const judged = await outcomeOf(evaluation, judgements, spec);
   // At some sizes there is nothing to do, as for a sort of one element.
   const idle = judged.verdict === 'pass' ? await idleRows(evaluation, judgements) : [];
   const resting = idle.find(({ check }) => !check.info)?.check;
@@ -97,7 +124,11 @@ export async function probePoint(
   try {
     const blueprint = await session.blueprint();
     const outcome = await judgePoint(session, blueprint, spec, runners);
-    return { point: { ...spec, ...outcome }, signature: signatureOf(blueprint) };
+    return {
+      point: { ...spec, ...outcome },
+      signature: signatureOf(blueprint),
+      skipped: blueprint.skipped,
+    };
   } catch (error) {
     signal.throwIfAborted();
     const [{ message: reason }] = findingsOf(error);
