@@ -110,6 +110,42 @@ describe('dumps are matched', () => {
   });
 });
 
+describe("the kernel's own output beside the reference", () => {
+  const TRIPLE = elementwise('y[i] = 3 * x[i];');
+  const THRICE = f32(ramp((x) => 3 * x));
+
+  test.each([
+    ['y_out.npy', 'y_ref.npy', false],
+    ['y.npy', 'y_expected.npy', false],
+    ['got/y.npy', 'ref/y.npy', false],
+    ['y_out.npy', 'y_torch_ref.npy', true],
+    ['y_out.npy', 'expected.npy', true],
+    ['out.npy', 'ref.npy', true],
+    ['y_gpu.npy', 'y_cpu.npy', true],
+    ['y_result.npy', 'y_after.npy', true],
+  ])('%s gives way to %s, in any order', async (own, trusted, isGuess) => {
+    const dumps = [
+      [own, THRICE],
+      [trusted, TWICE],
+    ];
+    for (const order of [dumps, dumps.toReversed()]) {
+      const draft = await start(TRIPLE, { 'x.npy': X, ...Object.fromEntries(order) });
+      expect(draft.stage().expect.y.ref).toBe(trusted);
+      expect(draft.text.includes(`${trusted} # guess`)).toBe(isGuess);
+      expect(await draft.verdict()).toBe('fail');
+    }
+  });
+
+  test.each([
+    ['y_out.npy', 'y_result.npy'],
+    ['y_ref.npy', 'y_golden.npy'],
+    ['y_out.npy', 'y.npy'],
+  ])('%s beside %s is a guess that names the other', async (one, other) => {
+    const draft = await start(TRIPLE, { 'x.npy': X, [one]: THRICE, [other]: TWICE });
+    expect(draft.text).toContain(`${one} # guess: ${other} could be the reference too`);
+  });
+});
+
 test.each([
   ['a reference', DOUBLE, { 'x.npy': X }, 'expect.y.ref'],
   ['an input', DOUBLE, { 'y.npy': TWICE }, 'tensors.x'],

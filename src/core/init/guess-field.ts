@@ -1,6 +1,6 @@
 import { DTYPES } from '../dtypes';
 import type { DumpType } from './dumps';
-import { wordsOf } from './matching';
+import { wordsOf } from './standing';
 
 /** A bound tensor whose type is known. */
 export interface Operand extends DumpType {

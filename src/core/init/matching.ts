@@ -1,6 +1,7 @@
 import { elementCount } from '../tensor/tensor';
 import type { TypeLayout } from '../wgsl/layout';
 import { useOf, type Dump, type Use } from './dumps';
+import { REFERENCE_WORDS, SAYS_REFERENCE, standingOf, standingOfName, wordsOf } from './standing';
 
 /** A binding that the entry point uses. */
 export interface Port {
@@ -18,6 +19,8 @@ export type Side = 'before' | 'after';
 
 export interface Match extends Use {
   by: 'case' | 'name' | 'similar name' | 'type and size';
+  /** Why another reading of the dumps is possible. */
+  contest?: string;
 }
 
 /** By variable. Null: the case gives that side something which is no dump. */
@@ -25,19 +28,11 @@ export type Matches = Record<Side, Map<string, Match | null>>;
 
 const SIDE_WORDS: Record<Side, string[]> = {
   before: 'before in input inputs old init initial pre prev'.split(' '),
-  after: 'after out output new want expected expect ref reference golden gold post result'.split(
-    ' ',
-  ),
+  after: [...REFERENCE_WORDS, ...'after out output new post result'.split(' ')],
 };
 
 /** Among more dumps than this, such as a whole model, a fitting type tells nothing. */
 const MAX_UNNAMED_CANDIDATES = 12;
-
-export const wordsOf = (name: string): string[] =>
-  name
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .toLowerCase()
-    .match(/[\p{L}\d]+/gu) ?? [];
 
 const sideOf = (words: string[]): Side | undefined =>
   (['after', 'before'] as const).find((side) =>
@@ -55,6 +50,15 @@ function byName(port: Port, dump: Dump, isInPlace: boolean): [Side, Match['by']]
   const side = sideOf(rest) ?? (port.writes && !isInPlace ? 'after' : 'before');
   if (side === 'after' && !port.writes) return undefined;
   return [side, rest.every((word) => sideOf([word])) ? 'name' : 'similar name'];
+}
+
+/** Whether its names tell of a dump from before the kernel beside one from after it. */
+function hasTwoStates(port: Port, dumps: Dump[]): boolean {
+  if (dumps.some((dump) => byName(port, dump, false)?.[0] === 'before')) return false;
+  const named = dumps.filter((dump) => byName(port, dump, false)?.[1] === 'name');
+  const bare = named.filter((dump) => byName(port, dump, true)?.[0] === 'before');
+  // Of a binding that is never read, `got/y` and `ref/y` are two outputs.
+  return named.length > 1 && (port.reads || bare.length === 1);
 }
 
 /** Matches dumps to bindings by name, then by type and size. `known` stands. */
@@ -75,10 +79,7 @@ export function matchDumps(ports: Port[], dumps: Dump[], known: Matches): Matche
 
   // A kernel with no other input must find its data in what it overwrites.
   const hasInput = ports.some(({ reads, writes, byNameOnly }) => reads && !writes && !byNameOnly);
-  const isInPlace = (port: Port): boolean =>
-    (port.reads && !hasInput) ||
-    (!dumps.some((dump) => byName(port, dump, false)?.[0] === 'before') &&
-      dumps.filter((dump) => byName(port, dump, false)?.[1] === 'name').length > 1);
+  const isInPlace = (port: Port): boolean => (port.reads && !hasInput) || hasTwoStates(port, dumps);
   const longestFirst = ports.toSorted((a, b) => b.variable.length - a.variable.length);
   for (const wanted of ['name', 'similar name']) {
     for (const port of longestFirst) {
@@ -106,12 +107,48 @@ export function matchDumps(ports: Port[], dumps: Dump[], known: Matches): Matche
     const best = sized.toSorted((a, b) => rank(b) - rank(a)).at(0);
     if (best) take(port, side, best, 'type and size');
   }
-  if (free.size > MAX_UNNAMED_CANDIDATES) return matches;
+  const areFew = free.size <= MAX_UNNAMED_CANDIDATES;
   const outputs = tensors.filter(({ writes }) => writes);
-  const inputs = tensors.filter((port) => port.reads && (!port.writes || isInPlace(port)));
-  // Dumps are taken to come in the order of the bindings, inputs first.
-  for (const port of inputs) fill(port, 'before', candidates('before'));
-  for (const port of outputs.toReversed()) fill(port, 'after', candidates('after').reverse());
-  for (const port of outputs) if (port.reads) fill(port, 'before', candidates('before'));
+  if (areFew) {
+    const inputs = tensors.filter((port) => port.reads && (!port.writes || isInPlace(port)));
+    // Dumps are taken to come in the order of the bindings, inputs first.
+    for (const port of inputs) fill(port, 'before', candidates('before'));
+    for (const port of outputs.toReversed()) fill(port, 'after', candidates('after').reverse());
+  }
+
+  /** The kernel's own output often lies beside the reference, and would pass any kernel. */
+  function chooseReference(port: Port): void {
+    const first = matches.after.get(port.variable);
+    if (!first || first.by === 'case') return;
+    const rivals = [...free].flatMap((dump): Pick<Match, 'dump' | 'by'>[] => {
+      const owner = longestFirst.find((each) => byName(each, dump, false));
+      const [side, by = 'type and size'] = byName(port, dump, false) ?? [];
+      const use = useOf(dump, port.layout, true);
+      if (owner)
+        return owner === port && side === 'after' && (use || by === 'name') ? [{ dump, by }] : [];
+      const isAlike = use && elementCount(use.type.shape) === elementCount(first.type.shape);
+      const claimsMore = standingOfName(dump.name) > Math.max(0, standingOf(first.dump));
+      return areFew && isAlike && claimsMore ? [{ dump, by }] : [];
+    });
+    const ranked = [first, ...rivals].toSorted((a, b) => standingOf(b.dump) - standingOf(a.dump));
+    const [best] = ranked;
+    if (best !== first) {
+      matches.after.delete(port.variable);
+      if (!take(port, 'after', best.dump, best.by)) matches.after.set(port.variable, first);
+    }
+    const chosen = matches.after.get(port.variable) ?? first;
+    const before = matches.before.get(port.variable);
+    const others = ranked.map(({ dump }) => dump).filter((dump) => dump !== chosen.dump);
+    if (before?.by === 'name' && !port.reads && isInPlace(port)) {
+      before.contest = 'the kernel never reads it, so this may be an output';
+      others.push(before.dump);
+    }
+    const isSure = (dump: Dump): boolean => standingOf(dump) === SAYS_REFERENCE;
+    const rival = others.find((dump) => isSure(dump) || !isSure(chosen.dump));
+    if (rival) chosen.contest = `${rival.reference} could be the reference too`;
+  }
+  outputs.forEach(chooseReference);
+  if (areFew)
+    for (const port of outputs) if (port.reads) fill(port, 'before', candidates('before'));
   return matches;
 }

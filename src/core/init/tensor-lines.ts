@@ -59,8 +59,12 @@ export function knownMatches(draft: Draft, dumps: Dump[], ports: Port[]): Matche
   return known;
 }
 
-function proposalOf({ source, by, doubt }: Match): Pick<Line, 'value' | 'note'> {
-  const reasons = [by === 'name' || by === 'case' ? [] : `matched by ${by}`, doubt ?? []].flat();
+function proposalOf({ source, by, doubt, contest }: Match): Pick<Line, 'value' | 'note'> {
+  const reasons = [
+    by === 'name' || by === 'case' ? [] : `matched by ${by}`,
+    doubt ?? [],
+    contest ?? [],
+  ].flat();
   return { value: source, note: reasons.join('; ') || undefined };
 }
 
