@@ -85,6 +85,7 @@ test.each([
   ['column.log', '1.5\nnan\n-2e-3\n'],
   ['printed.h', 'tensor([1.5, 2.5], dtype=torch.float32)\n'],
   ['ragged.c', '1 2 3\n4 5\n6 7 8\n'],
+  ['bits.log', '0x3c00\n0x4000\n'],
   ['notes.txt', '1 2 3\n'],
 ])('a folder lists %s, which is a dump in spite of its name', async (name, contents) => {
   const root = folderWith({ 'a.npy': one(1), [name]: contents });
@@ -107,6 +108,8 @@ test.each([
   ['plot.svg', '<svg><path d="M 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20"/></svg>'],
   ['plot.png', Buffer.from('89504e470d0a1a0a0000', 'hex')],
   ['tokenizer.model', '\n\x0e\n\x05<unk>\x15\0\0\0\0'],
+  ['.prettierrc', '{ "printWidth": 100 }\n'],
+  ['.python-version', '3.11.4\n'],
   ['.gitignore', '*\n'],
   ['._a.npy', RAW],
   ['.git/index', RAW],

@@ -23,6 +23,14 @@ test.each([
   ['grouping points', '1,5;-2\n1.000,25;4\n'],
   ['a title and names', 'Run 7 of layer 3\n\nleft,right\n1.5,−2\n1000.25,4\n'],
   ['a pandas index', ',0,1\n0,1.5,-2\n1,1000.25,4\n'],
+  ["pandas' names without its index", '0,1\n1.5,-2.0\n1000.25,4.0\n'],
+  ['a named index', 'index,a,b\n0,1.5,-2\n1,1000.25,4\n'],
+  ["NumPy's named index", '# i a b\n0.0e+00 1.5 -2\n1.0e+00 1000.25 4\n'],
+  ['Fortran exponents', '1.5D+00 -0.2d1\n1000.25 4\n'],
+  ['types for names', 'bf16,bf16\n1.5,-2\n1000.25,4\n'],
+  ['a banner', '*****\n2D run\n*****\n1.5 -2\n1000.25 4\n'],
+  ['an empty row under its title', 'Run,\n,\na,b\n1.5,-2\n1000.25,4\n'],
+  ['quoted JSON', '[["1.5", "-2"], ["1000.25", "4"]]'],
   ['a named separator', 'sep=;\n1,500;-2\n1000,250;4\n'],
   ['JSON', '[[1.5, -2], [1000.25, 4]]'],
   ['printed NumPy', '[[   1.5    -2.  ]\n [1000.25    4.  ]]'],
@@ -46,6 +54,21 @@ test.each([
   ['1.5.1\n2.5\n', '"1.5.1" is not a number'],
   ['1.5\n#N/A\n2.5\n', '"#N/A" is not a number'],
   ['1.5\n2.5\ntotal\n', '"total" is not a number'],
+  ['y\n1.5\n""\n2.5\n', 'the cell is empty'],
+  ['y\n1.5\n2.5\n""\n', 'the cell is empty'],
+  ['y\n\n1.5\n2.5\n', 'the cell is empty'],
+  ['1.5\n\n2.5\n', 'the cell is empty'],
+  ['a,b\n,\n1.5,2.5\n', 'the cell is empty'],
+  ['1.5\t2\n\t\n3\t4\n', 'the cell is empty'],
+  ['NA,NA\n1.5,2.5\n', '"NA" is not a number'],
+  ['a,b\n#NUM!,#NUM!\n1.5,2.5\n', '"#NUM!" is not a number'],
+  ['***** *****\n1.5 2.5\n', '"*****" is not a number'],
+  ['err,0.5\n1.5,2.5\n', '"err" is not a number'],
+  ['1.5f 2.5f\n1.5 2.5\n', '"1.5f" is not a number'],
+  ['bf800000\n40000000\n', 'not a decimal number'],
+  ['0x3c00\n0x4000\n', 'not a decimal number'],
+  ['{"bits": ["0x3c00"]}', 'not a decimal number'],
+  [' (1.0e+00+2.0e+00j)\n', 'is a complex number'],
   ['[[1, 2], [3]]', 'different lengths'],
   ['[[1], 2]', 'expected a list'],
   ['[1, [2]]', 'expected a number'],
@@ -67,6 +90,29 @@ test('a heading or a sep line settles two columns of integers', async () => {
 test('non-finite values and negative zero keep their meaning', async () => {
   const { values } = await read('nan -nan(ind) inf -Infinity -0');
   expect(values).toEqual([NaN, NaN, Infinity, -Infinity, -0]);
+});
+
+test.each(['1.5\r\r\n2.5\r\r\n', 'A title\n\n1.5\n# half\n2.5\n\n'])(
+  'the column %j lacks no value',
+  async (text) => {
+    expect((await read(text)).values).toEqual([1.5, 2.5]);
+  },
+);
+
+test.each([
+  [
+    '18446744073709551615\n-1',
+    'neither i64 nor u64 holds all the values, and f64 would round 18446744073709551615',
+  ],
+  ['[0.5, 9007199254740993]', 'not all values are integers, and f64 would round 9007199254740993'],
+  ['1234567890123456789012345', 'f64 would round 1234567890123456789012345'],
+])('an integer of %j is not rounded', async (text, reason) => {
+  expect((await openAs('a.txt', text)).unsupported[0].reason).toContain(reason);
+});
+
+test('large floats may be printed without a point', async () => {
+  const { values } = await read('0.5 18446744073709551616 18446744073709552000');
+  expect(values).toEqual([0.5, 2 ** 64, 2 ** 64]);
 });
 
 test('few decimals are pointed out', async () => {

@@ -8,7 +8,7 @@ const SHARE_OF_NUMBERS = 0.8;
 
 /** Names of files that often lie among dumps. A tensor may be named so too, as `lstm.h` is. */
 const COMPANION_NAME =
-  /(\.(md|rst|log|html?|pdf|png|jpe?g|svg|ya?ml|toml|ini|jinja|model|py[c]?|ipynb|sh|[cm]?[jt]s|wgsl|cuh?|c|cc|cpp|h|rs)|(^|\/)((readme|licen[cs]e|notice|notes|sources|requirements|merges|vocab)(\.txt)?|makefile|thumbs\.db|(\w*config|tokenizer|vocab)\.json))$/i;
+  /(\.(md|rst|log|html?|pdf|png|jpe?g|svg|ya?ml|toml|ini|jinja|model|py[c]?|ipynb|sh|[cm]?[jt]s|wgsl|cuh?|c|cc|cpp|h|rs)|(^|\/)((readme|licen[cs]e|notice|notes|sources|requirements|merges|vocab)(\.txt)?|makefile|thumbs\.db|(\w*config|tokenizer|vocab|added_tokens|special_tokens_map|package(-lock)?)\.json))$/i;
 
 /** Types that are known by how they start, with each byte as one character. */
 const SIGNATURES: [name: RegExp, start: RegExp][] = [
@@ -21,8 +21,6 @@ const SIGNATURES: [name: RegExp, start: RegExp][] = [
   [/\.(json|ipynb)$/i, /^(\xef\xbb\xbf)?\s*\{\s*["}]/],
 ];
 
-const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+|nan|inf(inity)?)(e[-+]?\d+)?$/i;
-
 export const isHidden = (path: string): boolean => /(^|\/)\.[^/]*$/.test(path);
 
 /** Bytes that all happen to be printable, as a narrow range of `u8` values is, form no words. */
@@ -33,14 +31,16 @@ function isText(text: string): boolean {
 }
 
 async function holdsNumbers(text: string, source: ByteSource): Promise<boolean> {
+  const { isNumberLike } = await import('./text/number-like');
   const words = text.match(/[^\s,;[\]()]+/g) ?? [];
-  const numbers = words.filter((word) => NUMBER.test(word)).length;
+  const numbers = words.filter(isNumberLike).length;
   if (numbers === 0) return false;
   if (numbers >= SHARE_OF_NUMBERS * words.length) return true;
   if (source.size > HEAD_BYTES) return false;
   try {
-    await (await import('./text')).listText(source);
-    return true;
+    const { entries } = await (await import('./text')).listText(source);
+    // Settings hold single numbers too.
+    return entries.some(({ shape }) => shape.length > 0);
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;

@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs';
 import type { Pair } from '../../core/compare/pair';
 import { sideNotes } from '../../core/diff/side-notes';
+import { matchName } from '../../core/diff/name-patterns';
 import { pairNames, type NamePair, type Side } from '../../core/diff/pairing';
-import { fileName, findingsOf } from '../../core/errors';
+import { fileName, findingsOf, InputError } from '../../core/errors';
 import { pickTensor } from '../../core/formats/capture';
+import { pairQuantities } from '../../core/formats/columns';
 import type { DiffRequest, DiffRow } from '../../core/protocol/diff';
 import type { Finding, Result } from '../../core/protocol/result';
 import { elementCount, type Tensor } from '../../core/tensor/tensor';
@@ -55,6 +57,23 @@ function rowNames(got: OpenSide, ref: OpenSide, names: NamePair): PlannedRow['na
   return got.capture.unnamed ? { tensor: names.ref } : { tensor, refTensor: names.ref };
 }
 
+/** A row for each quantity of a table, since large ones would hide the errors of small ones. */
+function byQuantity(row: PlannedRow, ignore: string[] = []): PlannedRow[] {
+  const { names, pair } = row;
+  const quantities = pair ? pairQuantities(pair.got, pair.ref) : [];
+  if (!pair || quantities.length === 0) return [row];
+  const rows = quantities
+    .map(({ name, ...sides }) => ({
+      names: { ...names, tensor: `${names.tensor}:${name}` },
+      pair: { ...pair, ...sides },
+    }))
+    .filter((each) => !ignore.some((pattern) => matchName(pattern, each.names.tensor)));
+  if (rows.length > 0) return rows;
+  throw new InputError({
+    problem: `Nothing to compare: every column of ${names.tensor} is ignored`,
+  });
+}
+
 export async function planDiff(context: EngineContext, request: DiffRequest): Promise<DiffPlan> {
   const got: OpenSide = await openSide(context, request.got, request);
   const ref: OpenSide = await openSide(context, request.ref, request);
@@ -81,16 +100,18 @@ export async function planDiff(context: EngineContext, request: DiffRequest): Pr
     return { names, missing: { side, reason: `It is missing from ${lacking}.`, count } };
   }
 
-  const rows = pairNames(got, ref, request).flatMap((pair) => {
+  const pairs = pairNames(got, ref, request);
+  const rows = pairs.flatMap((pair) => {
     try {
-      return planRow(pair);
+      return byQuantity(planRow(pair), request.ignore);
     } catch (error) {
       // A type that cannot be read must hide no other tensor, and must not pass either.
       findings.push(...findingsOf(error));
       return [];
     }
   });
-  const isRecorded = captures.some(({ order }) => order === 'recorded');
+  const isOneTable = pairs.length === 1 && rows.length > 1;
+  const isRecorded = isOneTable || captures.some(({ order }) => order === 'recorded');
   const shards = captures
     .filter(({ format }) => format !== 'folder')
     .flatMap(({ tensors }) => tensors.flatMap(({ source }) => source.region?.path ?? []));

@@ -1,10 +1,17 @@
 import { InputError, type InputProblem } from '../../errors';
 import { checkLimit, FORMAT_LIMITS } from '../checks';
 import { NoNumbersError, storedOrder, type Entry, type Listing } from '../reader';
-import { notANumber, NumberList } from './numbers';
+import { isNumberLike } from './number-like';
+import { notANumber, NumberList, parseNumber } from './numbers';
 
 const SPACE = /\s*/y;
 const WORD = /[^\s[\]{},:"]+|[^]?/y;
+
+const unquoted = (token: string): string => token.replace(/^"(.*)"$/, '$1');
+
+/** Quotes keep NaN and long integers through JSON. Bits and complex numbers are values too. */
+const isQuotedValue = (token: string): boolean =>
+  parseNumber(unquoted(token)) !== undefined || /^"(0x[\da-f]+|\([-+\d.e]+j\))"$/i.test(token);
 
 /** What is known of the nested lists that are being read as one tensor. */
 interface Block {
@@ -73,7 +80,9 @@ class ArrayParser {
   /** Whether the lists that open here start with a number, rather than with text or an object. */
   #startsNumbers(): boolean {
     const ahead = this.text.slice(this.#start, this.#start + 4096);
-    return /^\[[[\s]*(?:[^[\s{"]|"(?:NaN|-?Infinity)"|$)/.test(ahead);
+    if (/^\[[[\s]*(?:[^[\s{"]|"(?:NaN|-?Infinity)"|$)/.test(ahead)) return true;
+    const strings = /^\[[[\s]*("[^\]]*)/.exec(ahead)?.[1].match(/"[^"]*"/g);
+    return strings?.every(isQuotedValue) ?? false;
   }
 
   #value(name: string, depth: number): void {
@@ -83,20 +92,29 @@ class ArrayParser {
     if (this.#token === '[' && this.#startsNumbers()) {
       const block: Block = { numbers: new NumberList(), shape: [] };
       this.#list(block, 0);
-      const count = this.entries.push(block.numbers.toTensor(name, block.shape));
-      return checkLimit(source, 'tensors', count, FORMAT_LIMITS.tensors);
+      return this.#keep(name, block);
     }
     const close = this.#takes('[') ? ']' : this.#takes('{') ? '}' : undefined;
-    if (!close) {
-      if (/^[\]},:]?$/.test(this.#token)) this.#expected('a value');
-      this.notes.add('Values that are not lists of numbers are left out.');
-      return this.#next();
-    }
+    if (!close) return this.#scalar(name);
     for (let index = 0; !this.#takes(close); index++) {
       const key = close === '}' ? this.#key() : `${index}`;
       this.#value(name === '' ? key : `${name}.${key}`, depth + 1);
       if (!this.#takes(',') && this.#token !== close) this.#expected(`"," or "${close}"`);
     }
+  }
+
+  #keep(name: string, { numbers, shape }: Block): void {
+    const count = this.entries.push(numbers.toEntry(name, shape));
+    checkLimit({ name: this.file }, 'tensors', count, FORMAT_LIMITS.tensors);
+  }
+
+  #scalar(name: string): void {
+    if (/^[\]},:]?$/.test(this.#token)) this.#expected('a value');
+    const numbers = new NumberList();
+    if (numbers.add(unquoted(this.#token))) this.#keep(name, { numbers, shape: [] });
+    else if (isNumberLike(this.#token)) this.#fail(notANumber(this.#token));
+    else this.notes.add('Values that are not numbers are left out.');
+    this.#next();
   }
 
   #key(): string {
@@ -137,7 +155,7 @@ class ArrayParser {
   #number(block: Block, axis: number): void {
     if (/^[[\]{},:]?$/.test(this.#token)) this.#expected('a number');
     if (this.#token === 'null') this.notes.add('null is read as NaN.');
-    const word = this.#token === 'null' ? 'NaN' : this.#token.replace(/^"(.*)"$/, '$1');
+    const word = this.#token === 'null' ? 'NaN' : unquoted(this.#token);
     if (!block.numbers.add(word)) this.#fail(notANumber(word));
     if (block.shape.length > axis + 1) this.#expected('a list');
     block.rank = axis + 1;

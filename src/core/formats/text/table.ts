@@ -1,5 +1,5 @@
 import { InputError } from '../../errors';
-import { checkLimit } from '../checks';
+import { namedQuantities, type Quantity } from '../columns';
 import { NoNumbersError, type Listing } from '../reader';
 import {
   ambiguous,
@@ -9,49 +9,25 @@ import {
   type Line,
   type Separator,
 } from './dialect';
+import { firstRow } from './heading';
+import { checkEmptyRows, EMPTY_CELL, sortLines } from './lines';
 import { notANumber, NumberList, parseNumber } from './numbers';
 
-const MAX_LINES = 2 ** 23;
 /** With fewer decimals than this, rounding alone can fail the default limits of f32. */
 const ENOUGH_DECIMALS = 6;
 
-/** Leaves out comments, and lines that hold nothing but separators. */
-function contentLines(file: string, text: string): Line[] {
-  const lines: Line[] = [];
-  let number = 0;
-  for (const [, line] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
-    checkLimit({ name: file }, 'lines', number++, MAX_LINES);
-    const content = line.includes('#')
-      ? line.replace(/(^|\s)#(?![A-Z/0]+[!?]?(\s|[,;]|$)).*/, '')
-      : line;
-    if (/[^\s,;"]/.test(content)) lines.push({ number, text: content });
-  }
-  return lines;
-}
+const INDEX_NAME = /^(index|idx|i|row|unnamed: 0)$/i;
 
-const wordsOf = ({ text }: Line): string[] =>
-  text
-    .slice(0, 1000)
-    .replaceAll('\u2212', '-')
-    .split(/[\s,;|"]+/)
-    .filter(Boolean);
+/** Whether the first column counts the rows, starting at `from`. */
+const countsRows = (rows: Line[], separator: Separator, from: number): boolean =>
+  rows.length > 1 &&
+  rows.every(({ text }, at) => parseNumber(splitCells(text, separator)[0] ?? '') === from + at);
 
-const isNumber = (word: string): boolean => parseNumber(word) !== undefined;
-
-/** A title or column names. A line of mostly numbers is data, so a slip in it is an error. */
-function isHeading(line: Line): boolean {
-  const words = wordsOf(line);
-  const isNumberLike = (word: string): boolean =>
-    isNumber(word) || /^[-+.\d]*\d[-+.\d]*$/.test(word);
-  const numbers = words.filter(isNumberLike).length;
-  // pandas names its columns 0, 1, 2 and leaves the cell above the index empty.
-  if (/^[,;\t]0[,;\t]?/.test(line.text) && words.every((word, at) => word === `${at}`)) {
-    return /^[,;]/.test(line.text) || words.length > 1;
-  }
-  return (
-    numbers === 0 ||
-    (/^\W*\p{L}/u.test(words[0]) && !isNumber(words[0]) && 2 * numbers <= words.length)
-  );
+/** Tells the columns apart by their names, or else a count of the rows from the values. */
+function quantitiesOf(names: string[], columns: number, isCounted: boolean): Quantity[] {
+  const named = names.length === columns ? namedQuantities(names) : [];
+  if (named.length > 1 || columns < 2 || !isCounted) return named;
+  return namedQuantities(['index', ...Array<string>(columns - 1).fill('')]);
 }
 
 function roundingNote(decimals: number | undefined): string[] {
@@ -64,15 +40,22 @@ function roundingNote(decimals: number | undefined): string[] {
 
 /** CSV, TSV or columns between spaces. One row or one column gives one axis, as in `loadtxt`. */
 export function listTable(file: string, text: string): Listing {
-  const lines = contentLines(file, text);
+  const { filled: lines, empty, comment } = sortLines(file, text);
   const declared = /^"?sep=([,;\t| ])"?/.exec(lines[0]?.text ?? '')?.[1] as Separator | undefined;
-  const start = lines.findIndex((line) => !isHeading(line));
+  const start = firstRow(lines);
   if (start < 0) throw new NoNumbersError(file);
   const rows = lines.slice(start);
   const heading = start > (declared ? 1 : 0) ? lines[start - 1] : undefined;
   const separator = declared ?? findSeparator(file, rows, heading);
   const normalise = findDecimalMark(file, rows, separator, declared !== undefined);
-  const hasIndex = heading !== undefined && splitCells(heading.text, separator)[0] === '';
+  const emptyNotes = checkEmptyRows(file, empty, rows, heading, separator);
+  const width = splitCells(rows[0].text, separator).length;
+  const title = (heading ?? comment)?.text ?? '';
+  const names = splitCells(title, title.includes(separator) ? separator : ' ');
+  const isCountedFromZero = width > 1 && countsRows(rows, separator, 0);
+  const isUnnamed = heading !== undefined && names[0] === '';
+  const isNamedIndex = isCountedFromZero && names.length === width && INDEX_NAME.test(names[0]);
+  const hasIndex = isUnnamed || isNamedIndex;
   const numbers = new NumberList();
   let columns: number | undefined;
   let decimals: number | undefined;
@@ -85,10 +68,7 @@ export function listTable(file: string, text: string): Listing {
         throw ambiguous(file, row, `${cells[at - 1]},${cell}`, 'a separator');
       }
       if (!numbers.add(cell)) {
-        const cause =
-          cell === ''
-            ? { problem: 'the cell is empty', remedy: 'Write nan for a missing value.' }
-            : notANumber(written);
+        const cause = cell === '' ? EMPTY_CELL : notANumber(written);
         throw new InputError({ ...where, place: `column ${at + 1 + Number(hasIndex)}`, ...cause });
       }
       if (decimals === 0) continue;
@@ -103,8 +83,14 @@ export function listTable(file: string, text: string): Listing {
   const shape = rows.length === 1 || columns === 1 ? [numbers.length] : [rows.length, columns ?? 0];
   const notes = [
     ...(heading ? [`The text above line ${rows[0].number} is taken as a heading.`] : []),
-    ...(hasIndex ? ['The first column has no name, so it is taken as an index.'] : []),
+    ...(isNamedIndex ? [`The column "${names[0]}" only counts the rows, so it is left out.`] : []),
+    ...emptyNotes,
+    ...(isUnnamed ? ['The first column has no name, so it is taken as an index.'] : []),
     ...roundingNote(decimals),
   ];
-  return { format: 'table', entries: [numbers.toTensor('', shape)], notes };
+  const isCounted =
+    !hasIndex && rows.length > 2 && (isCountedFromZero || countsRows(rows, separator, 1));
+  const quantities = quantitiesOf(names.slice(Number(hasIndex)), columns ?? 0, isCounted);
+  const entry = { ...numbers.toEntry('', shape), ...(quantities.length > 1 && { quantities }) };
+  return { format: 'table', entries: [entry], notes };
 }
