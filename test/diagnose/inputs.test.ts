@@ -77,14 +77,15 @@ describe("a stage's own tensors", () => {
     expect(await faulty('x * Math.tanh(gate)', 'x[i] * gate[i] / (1 + abs(gate[i]))')).toEqual([]);
   });
 
-  test('pairs of neighbours are told from halves', async () => {
-    const angle = '0.1 * f32(i / 32 + 1)';
+  test('pairs of neighbours are told from halves, though position 0 is right', async () => {
+    const angle = '0.1 * f32(i / 128)';
     const turned = `x[i] * cos(${angle}) + select(-1.0, 1.0, i % 2 == 1) * x[i ^ 1] * sin(${angle})`;
-    const wanted = `x * Math.cos(0.1 * ((i >> 5) + 1)) + (i & 16 ? 1 : -1) * all.x.data[i ^ 16] * Math.sin(0.1 * ((i >> 5) + 1))`;
+    const wanted = `x * Math.cos(0.1 * (i >> 7)) + (i & 16 ? 1 : -1) * all.x.data[i ^ 16] * Math.sin(0.1 * (i >> 7))`;
     expect(await faulty(wanted, turned)).toEqual([
       expect.stringMatching(
         /^permuted: The kernel rotates pairs of neighbours, and the reference pairs of columns that are 16 apart/,
       ),
+      expect.stringMatching(/^region: It is wrong only in rows from 4 on/),
     ]);
   });
 });

@@ -98,6 +98,17 @@ describe.each(['f32', 'bf16'])('in %s', (dtype) => {
   });
 });
 
+test('codes that wrap round below their zero point are named', async () => {
+  const scale = (row, column) => x(row, column >> 5);
+  const steps = (row, column) => ((row * 5 + column * column) % 16) - 8;
+  const got = (row, column) => Math.fround(steps(row, column) >>> 0) * scale(row, column);
+  const ref = (row, column) => steps(row, column) * scale(row, column);
+  expect(await said(got, ref)).toMatch(
+    /^shifted: .* unsigned subtraction wraps .* the row pass\.$/,
+  );
+  expect(await said(got, x)).not.toContain('unsigned');
+});
+
 test('on a ramp, a lost constant is no move', async () => {
   const ramp = (start) => (row, column) => start + row * COLUMNS + column;
   expect(await said(ramp(0), ramp(3))).toMatch(/^shifted: Every value is 3 too low\.[^\n]*$/);

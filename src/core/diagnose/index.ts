@@ -22,6 +22,7 @@ import { subgroupSize } from './detectors/subgroup-size';
 import { transposed } from './detectors/transposed';
 import { twoNumbers } from './detectors/two-numbers';
 import { unwritten } from './detectors/unwritten';
+import { wrapped } from './detectors/wrapped';
 import { Numbers } from './numbers';
 import { withoutSoundLoud } from './quiet-part';
 import { STANDING, type Cause, type Detector, type Subject } from './subject';
@@ -36,6 +37,7 @@ const LAST: readonly Detector[] = [nonFinite, subgroupSize];
 const CORRECTIONS: readonly Detector[] = [
   scaled,
   offset,
+  wrapped,
   transposed,
   permuted,
   shifted,

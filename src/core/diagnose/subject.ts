@@ -113,6 +113,18 @@ export const isProven = ({ found }: Evidence): boolean =>
 export const isExplained = ({ found }: Evidence): boolean =>
   found.some(({ kind, standing }) => kind !== 'nondeterministic' && standing <= STANDING.confined);
 
+/** The share of a row beyond which a region says more of what is spared than of the fault. */
+const WIDE_REGION = 0.5;
+
+/** Explained by more than a wide region, such as all but position 0. */
+export const isUnderstood = (evidence: Evidence): boolean =>
+  isExplained({
+    ...evidence,
+    found: evidence.found.filter(
+      ({ kind, breadth = 0 }) => kind !== 'region' || breadth <= WIDE_REGION,
+    ),
+  });
+
 /** A detector that looks for a correction, and so has nothing to do once one is proven. */
 export const correcting =
   (detect: (numbers: Numbers, evidence: Evidence) => Promise<Cause | undefined>): Detector =>

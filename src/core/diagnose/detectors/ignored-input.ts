@@ -9,7 +9,7 @@ import { axesOf, type Axis, type Numbers } from '../numbers';
 import { bandHolds, type Band } from '../regions/band';
 import { regionText } from '../regions/text';
 import { namedSizes } from '../sizes';
-import { correcting, isExplained, STANDING } from '../subject';
+import { correcting, isUnderstood, STANDING } from '../subject';
 import type { Cause, Evidence, Operand, StageFacts } from '../subject';
 
 const MAX_AXES = 4;
@@ -103,7 +103,7 @@ async function ignoredAt(
 /** A loop that stops early or starts late leaves errors everywhere, with no pattern of their own. */
 export const ignoredInput = correcting(async (numbers, evidence) => {
   const { stage } = evidence;
-  if (!stage || isExplained(evidence)) return undefined;
+  if (!stage || isUnderstood(evidence)) return undefined;
   for (const end of endsOf(numbers, stage)) {
     const cause = await ignoredAt(end, numbers, stage, evidence);
     if (cause) return cause;

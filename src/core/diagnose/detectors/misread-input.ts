@@ -5,7 +5,7 @@ import { permute } from '../../tensor/views';
 import { editableInputs } from '../experiments';
 import { isGross } from '../groups';
 import { axesOf } from '../numbers';
-import { correcting, isExplained, STANDING } from '../subject';
+import { correcting, isUnderstood, STANDING } from '../subject';
 import type { Cause, Experiment, Operand } from '../subject';
 import { backedBy, test } from '../trial';
 
@@ -107,7 +107,7 @@ const swaps = (input: Operand, at: number, inputs: readonly Operand[]): Remedy[]
 /** A fault in how an input is read spreads over every output, and shows only when the input is changed to suit. */
 export const misreadInput = correcting(async (numbers, evidence) => {
   const { stage } = evidence;
-  if (!stage || isExplained(evidence) || !isGross(numbers)) return undefined;
+  if (!stage || isUnderstood(evidence) || !isGross(numbers)) return undefined;
   const inputs = editableInputs(numbers, stage).filter(({ dtype }) => isScalarDtype(dtype));
   const remedies = [
     ...inputs.flatMap(transposition),

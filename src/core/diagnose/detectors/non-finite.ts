@@ -51,7 +51,7 @@ async function inputsText(stage: StageFacts): Promise<string> {
   const worst = flawed.find(({ value }) => Number.isNaN(value)) ?? flawed.at(0);
   return worst
     ? ` The inputs were not clean: "${worst.name}" holds ${valueText(worst.value)} at ${worst.index}.`
-    : ' The inputs were all finite, so this stage makes it. The sanitizer names the expression.';
+    : ' The inputs were all finite, so this stage makes it. The sanitizer looks for the expression.';
 }
 
 /** Tests the setting that accepts them, where both sides hold the same. */

@@ -3,7 +3,7 @@ import { isGross, isVaried } from '../groups';
 import type { Numbers } from '../numbers';
 import type { Sample } from '../sample';
 import { divisorsOf } from '../sizes';
-import { correcting, isExplained, STANDING, type Cause, type StageFacts } from '../subject';
+import { correcting, isUnderstood, STANDING, type Cause, type StageFacts } from '../subject';
 import { judge, test } from '../trial';
 
 const MAX_DISTANCE = 1024;
@@ -107,5 +107,5 @@ export const rotated = correcting(async (numbers, evidence) => {
     return undefined;
   const angles = await wrongAngles(numbers);
   const { stage } = evidence;
-  return angles ?? (stage && !isExplained(evidence) ? wrongPairs(numbers, stage) : undefined);
+  return angles ?? (stage && !isUnderstood(evidence) ? wrongPairs(numbers, stage) : undefined);
 });
