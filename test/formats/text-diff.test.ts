@@ -75,3 +75,18 @@ test.each([
   expect(verdict).toBe('error');
   expect(findings[0].message).toContain('b.txt');
 });
+
+test.each([
+  ['seed=42\nlr=0.001\n', 'pass'],
+  ['commit 3afc33e\n', 'pass'],
+  ['loss=0.251734\n', 'error'],
+  ['y0 1\ny1 2\n', 'error'],
+])('folders that also hold %j give a verdict of %s', async (text, verdict) => {
+  const files = {
+    'got/a.json': '[1, 2]',
+    'ref/a.json': '[1, 2]',
+    'got/b.txt': text,
+    'ref/b.txt': text,
+  };
+  expect(await diff(files)).toMatchObject({ verdict });
+});

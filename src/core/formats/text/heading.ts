@@ -1,5 +1,5 @@
 import type { Line } from './dialect';
-import { carriesValues, isNumberLike, isValueLike } from './number-like';
+import { areSettings, carriesValues, isNumberLike, isValueLike } from './number-like';
 import { parseNumber } from './numbers';
 
 const wordsOf = ({ text }: Line): string[] =>
@@ -49,7 +49,9 @@ export function firstRow(lines: Line[]): number {
   let start = lines.findIndex((line) => !isHeading(line));
   if (start < 0) {
     const valued = lines.filter(({ text }) => carriesValues(text));
-    return valued.length > 0 && 2 * valued.length >= lines.length ? lines.indexOf(valued[0]) : -1;
+    const isDump =
+      2 * valued.length >= lines.length && !areSettings(valued.map(({ text }) => text));
+    return isDump ? lines.indexOf(valued[0]) : -1;
   }
   if (start + 1 < lines.length && isCountedNames(lines[start], lines[start + 1])) return start + 1;
   while (start > 0 && isSpoiltRow(lines[start - 1], lines[start])) start--;
