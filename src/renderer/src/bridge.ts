@@ -30,6 +30,8 @@ function callsOver(channel: 'engine' | 'desktop'): unknown {
     (name: string) =>
     async (...args: unknown[]) => {
       const reply = await window.kernelscope[channel](name, args.map(plain));
+      // An engine that ends while it is told to stop has stopped, and callers do not wait to hear.
+      if ('findings' in reply && name === 'stop') return undefined;
       if ('findings' in reply) throw new KernelscopeError(...reply.findings);
       return isParcelled(reply.value) ? assemble(reply.value) : reply.value;
     };

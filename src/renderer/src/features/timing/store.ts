@@ -62,7 +62,7 @@ export const useTimingStore = defineStore('timing', () => {
     const timer = setTimeout(() => void measure(of).catch(showError), PAUSE_MS);
     onWatcherCleanup(() => {
       clearTimeout(timer);
-      if (last.value?.of !== of) engine.stop(LANE).catch(showError);
+      if (last.value?.of !== of) void engine.stop(LANE);
     });
   });
   watch(
