@@ -182,6 +182,11 @@ describe('atomics:', () => {
     expect(shown(result)).toContain('y[0] = 50 (unchanged)');
   });
 
+  test('one in the condition of a loop is shown once, in its own check', async () => {
+    const path = atomics('if (i == 0) {\nwhile (atomicAdd(&y[0], 1) < 2) {}\n}');
+    expect(shown(await probe(path, 0))).toContain('check 3 of 3 y[0] = 3 (was 2)');
+  });
+
   test('the last of a sum is said to be that of one run', async () => {
     const { findings } = await probe(atomics('atomicAdd(&y[0], 1);'), 0);
     expect(findings[0].message).toContain('may vary');
@@ -225,6 +230,17 @@ describe('the stage:', () => {
       writers: [],
       findings: [{ message: 'y[6] is as stage "wide" left it.' }],
     });
+  });
+
+  test.each([
+    [[2, 1], 1, 'The last pass of this stage to write y[6] is pass 0.'],
+    [[1, 2], 0, 'The last pass of this stage to write y[6] is pass 1.'],
+    [[1, 1], 1, 'y[6] is as stage "wide" left it.'],
+  ])('of passes with %j workgroups, pass %i points to the writer', async (sizes, pass, message) => {
+    const passes = sizes.map((size) => ({ workgroups: [size] }));
+    const result = await probe(twoStages({ passes }), 6, { stage: 'narrow', pass });
+    expect(writerText(result)).toBe(`No invocation of pass ${pass} wrote y[6].`);
+    expect(result.findings).toMatchObject([{ message }]);
   });
 
   test('a store from before a set is not the writer', async () => {

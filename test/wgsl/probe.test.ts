@@ -295,3 +295,45 @@ test('--iteration counts within the iteration shown, and refuses one that does n
     expect(stdout + stderr).toMatch(says);
   }
 });
+
+test.each([
+  ['var k = 0u; while (below(k)) { k++; }', 'check', [0, 1, 2, 3]],
+  ['for (var k = 0u; below(k); k++) {}', 'check', [0, 1, 2, 3]],
+  ['var k = 0u; loop { continuing { k++; break if !below(k); } }', 'iteration', [1, 2, 3]],
+  ['for (var k = 0u; k < min(i + 3, 3); k += u32(below(k))) {}', 'iteration', [0, 1, 2]],
+])('each call from the head or foot of a loop is shown once: %s', async (body, noun, calls) => {
+  const text = kernel(body, 'fn below(n: u32) -> bool { return n < 3; }');
+  const result = await api.probe(request(text, {}, at(0)));
+  const loop = result.trace.scopes.findIndex(({ kind }) => kind === 'loop');
+  for (const [round, n] of calls.entries()) {
+    const lines = shown(result, { [loop]: round });
+    expect(lines[0]).toBe(`n = ${n} return = ${n < 3}`);
+    expect(lines.at(-1)).toContain(`${noun} ${round + 1} of ${calls.length}`);
+  }
+});
+
+test('an element that equals its reference is told why it fails, and the poison is named', () => {
+  const text = kernel(
+    'if (i < 12) { let old = y[i];\nlet both = vec2f(1, old);\ny[i] = old + x[i]; }',
+  );
+  const path = copyCase(text.replace('y[i] = x[i];', ''));
+  const { stdout } = kernelscope(['probe', path, '--adapter', 'swiftshader', '--plot', 'old']);
+  expect(stdout).toContain('reference is 1. It fails because it changes with what a buffer held');
+  expect(stdout).toContain('old = 3.879558e-36 (the poison value)');
+  expect(stdout).toContain('both = (1, 3.879558e-36) (has the poison value)');
+  expect(stdout).toContain('3.879558e-36 is the poison value.');
+  expect(stdout).toMatch(/y\[0\] = 1$/m);
+});
+
+test('a plot of a binding that the kernel never uses says so, and its remedy works', async () => {
+  const plot = async (body, expression) => {
+    const text = kernel(body, 'fn first() -> f32 { return x[0]; }').replace('= x[i]', '= 1');
+    const asked = request(text, {}, { invocation: [0] });
+    const result = await api.probe(asked);
+    const visitIds = shownVisitIds(result.trace, viewOfResult(result, result.trace));
+    return api.plot({ ...asked, subject: { expression, line: lineWith(text, 'let i') }, visitIds });
+  };
+  for (const expression of ['x[i]', 'first()', 'arrayLength(&x)'])
+    await expect(plot('', expression)).rejects.toThrow(/declares "x" and never uses it.*_ = &x;/);
+  expect((await plot('_ = &x;', 'x[i]')).series[0].values).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
+});

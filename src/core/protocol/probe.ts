@@ -25,6 +25,8 @@ export interface ProbeScope extends SourcePosition {
   label: string;
   /** Its calls or iterations in this invocation, also those that the trace leaves out. */
   visitCount: number;
+  /** A loop whose condition makes calls or atomics. Each visit is a check, with the iteration that it admits. */
+  countsChecks?: boolean;
 }
 
 /** One call of a function, or one iteration of a loop. */
@@ -48,6 +50,10 @@ export interface ProbeValue {
   target?: string;
   /** For an atomic: what the target held before it. `text` is what it held afterwards. */
   before?: string;
+  /** Whether a scalar of `text` has the value that outputs are poisoned with. */
+  isPoison?: boolean;
+  /** The same for `before`. */
+  wasPoison?: boolean;
 }
 
 export interface Trace {
@@ -94,6 +100,8 @@ export interface ProbeResult {
   step: number;
   pass: number;
   passes: number;
+  /** The request named one of several passes, so `writers` says nothing of the others. */
+  isOnePass?: boolean;
   workgroups: [x: number, y: number, z: number];
   workgroupSize: [x: number, y: number, z: number];
   /** The element that was asked for, as in `y[3, 5]`. */
@@ -125,6 +133,8 @@ export interface Plot {
   workgroup: [x: number, y: number, z: number];
   /** One for each component, by `local_invocation_index`. Null: that invocation did not get there. */
   series: { name: string; values: (Figure | null)[] }[];
+  /** The value that outputs are poisoned with, if it is among them. */
+  poison?: Figure;
 }
 
 export interface ProbeApi {

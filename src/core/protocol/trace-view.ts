@@ -92,13 +92,22 @@ export const shownVisitIds = (trace: Trace, { steppers }: TraceView): Record<num
 export const valueLabel = ({ sites }: Trace, { site, target }: ProbeValue): string =>
   (sites[site].isUpdate ? 'next ' : '') + (target ?? sites[site].label);
 
-export function shownValue({ text, before }: ProbeValue): string {
-  if (before === undefined) return text;
-  return `${text} (${before === text ? 'unchanged' : `was ${before}`})`;
+export function shownValue({ text, before, isPoison, wasPoison }: ProbeValue): string {
+  const isScalar = /^[-\d]/.test(text);
+  const remarks = [
+    isPoison && `${isScalar ? '' : 'has '}the poison value`,
+    before === text && 'unchanged',
+    before !== undefined &&
+      before !== text &&
+      `was ${before}${wasPoison ? ', the poison value' : ''}`,
+  ].filter(Boolean);
+  return remarks.length > 0 ? `${text} (${remarks.join(', ')})` : text;
 }
 
-export const visitNoun = ({ scopes }: Trace, scope: number): string =>
-  scopes[scope].kind === 'loop' ? 'iteration' : 'call';
+export function visitNoun({ scopes }: Trace, scope: number): string {
+  if (scopes[scope].countsChecks) return 'check';
+  return scopes[scope].kind === 'loop' ? 'iteration' : 'call';
+}
 
 /**
  * Which iteration or call is shown, from 1, and of how many. Where the trace is full, `count` may be
@@ -197,10 +206,11 @@ export function writerText(result: ProbeResult): string {
   ];
   const rest = (names: string[]): string => names[1] + (names.length > 2 ? ' and others' : '');
   const names = namesOf(writers);
-  if (names.length === 0) return `No invocation of this stage wrote ${element}.`;
+  const nobody = `No invocation of ${result.isOnePass ? `pass ${result.pass}` : 'this stage'}`;
+  if (names.length === 0) return `${nobody} wrote ${element}.`;
   const [{ stored, stayed, outOfBounds, changedNothing }] = writers;
   if (changedNothing)
-    return `No invocation of this stage changed ${element}. An atomic of invocation ${names[0]} left it as it was.`;
+    return `${nobody} changed ${element}. An atomic of invocation ${names[0]} left it as it was.`;
   const wrote = `Invocation ${names[0]} wrote ${element}`;
   const unordered =
     names.length > 1 ? `, as did ${rest(names)}. Which was last is not known.` : '.';

@@ -45,7 +45,7 @@ function listing(result: ProbeResult, trace: Trace, view: TraceView): string[] {
 }
 
 function plotText(plot: Plot): string {
-  const { label, workgroup, series } = plot;
+  const { label, workgroup, series, poison } = plot;
   const finite = series[0].values.filter((value) => typeof value === 'number');
   const [least, greatest] = [Math.min(...finite), Math.max(...finite)];
   const bar = (local: number): string => {
@@ -62,7 +62,8 @@ function plotText(plot: Plot): string {
     [{ title: 'local', cell: String, alignRight: true }, ...columns, { title: '', cell: bar }],
     [...series[0].values.keys()],
   );
-  return `Across workgroup ${indexText(workgroup)}, ${plainText(plotPlaceText(plot))}:\n${table}`;
+  const remark = poison === undefined ? '' : `\n${valueText(poison)} is the poison value.`;
+  return `Across workgroup ${indexText(workgroup)}, ${plainText(plotPlaceText(plot))}:\n${table}${remark}`;
 }
 
 function sideText({ result, view, plot }: Probed, label: string): string {

@@ -1,11 +1,13 @@
 import { findingsOf, InputError } from '../../errors';
 import type { Plot, PlotRequest, SourcePosition, Trace, Writer } from '../../protocol/probe';
 import { toFigure, type Finding, type Invocation } from '../../protocol/result';
-import type { Size3 } from '../reflect';
+import { nameOf } from '../parse';
+import { isBinding, type Size3 } from '../reflect';
 import { toLinear } from '../../protocol/invocation-text';
-import { Kernel, product, type Dispatch } from '../rewrite/kernel';
+import { Kernel, product, writtenName, type Dispatch } from '../rewrite/kernel';
 import type { Relaunch } from '../rewrite/records';
 import { componentsOf, fromWord } from '../rewrite/values';
+import { POISON_VALUES } from './poison-value';
 import { NOBODY, settingWords, type Launch, type Settings } from './settings';
 import { EFFECTS } from './store-log';
 import { indexCount, runTrace } from './trace';
@@ -29,6 +31,12 @@ function truncationText({ visits }: Trace, store?: Writer): string {
   const hasLate = visits.some(({ lateNumber }) => lateNumber !== undefined);
   return hasLate ? `${text}, but for those that led to the store.` : `${text}.`;
 }
+
+const usedBindings = ({ program, reach }: Kernel): string[] =>
+  program
+    .all('gvar')
+    .filter((variable) => isBinding(variable) && reach.uses.has(variable))
+    .map((variable) => writtenName(nameOf(variable)));
 
 /** Asks one dispatch about its invocations. All questions share one compiled shader. */
 export class Probe {
@@ -159,6 +167,15 @@ export class Probe {
       ];
     };
     const { file, line, components } = watching.#tracer.sites[site];
+    const bound = usedBindings(this.kernel);
+    const unbound = usedBindings(watching.kernel).find((name) => !bound.includes(name));
+    if (unbound !== undefined)
+      throw new InputError({
+        file,
+        line,
+        problem: `the kernel declares "${unbound}" and never uses it, so nothing is bound to it`,
+        remedy: `To plot it, add "_ = &${unbound};" to the entry point.`,
+      });
     const invalid = new InputError({
       file,
       line,
@@ -204,7 +221,10 @@ export class Probe {
         return bits === undefined ? null : toFigure(fromWord(bits, scalar));
       }),
     }));
+    const poison = components
+      .map(({ scalar }) => POISON_VALUES[scalar])
+      .find((value, at) => value !== undefined && series[at].values.includes(value));
     const { label, file, line } = site;
-    return { label, file, line, moment: 'at', workgroup: invocation.workgroup, series };
+    return { label, file, line, moment: 'at', workgroup: invocation.workgroup, series, poison };
   }
 }

@@ -1,6 +1,7 @@
 import type { ProbeValue, Trace, Visit, Writer } from '../../protocol/probe';
 import { dynamicSteps, mapIndices, placeText } from '../rewrite/place';
-import { fromWord, valueText } from '../rewrite/values';
+import { componentsOf, fromWord, valueText } from '../rewrite/values';
+import { POISON_VALUES } from './poison-value';
 import { MAX_PINS, type Launch, type Settings } from './settings';
 import type { LoggedStore } from './store-log';
 import { VISIT_MARK, type TracedSite, type Tracer } from './tracer';
@@ -19,6 +20,12 @@ function targetText({ place }: TracedSite, indices: Uint32Array): string | undef
   return placeText({ ...place, base: place.name, steps }).replaceAll('u]', ']');
 }
 
+const hasPoison = ({ type }: TracedSite, words: Uint32Array): boolean =>
+  words.length > 0 &&
+  componentsOf(type).some(
+    ({ scalar }, at) => fromWord(words[at], scalar) === POISON_VALUES[scalar],
+  );
+
 function valueOf(site: TracedSite, data: Uint32Array): Omit<ProbeValue, 'site' | 'visit'> {
   const words = data.subarray(indexCount(site));
   const earlier = words.subarray(site.components.length);
@@ -26,6 +33,8 @@ function valueOf(site: TracedSite, data: Uint32Array): Omit<ProbeValue, 'site' |
     text: valueText(site.type, words),
     target: targetText(site, data),
     before: earlier.length > 0 ? valueText(site.type, earlier) : undefined,
+    ...(hasPoison(site, words) && { isPoison: true }),
+    ...(hasPoison(site, earlier) && { wasPoison: true }),
   };
 }
 
@@ -132,12 +141,13 @@ export async function runTrace(
       components,
       isUpdate,
     })),
-    scopes: tracer.scopes.map(({ file, line, column, kind, label }, scope) => ({
+    scopes: tracer.scopes.map(({ file, line, column, kind, label, countsChecks }, scope) => ({
       file,
       line,
       column,
       kind,
       label,
+      countsChecks,
       visitCount: tallies[scope].total,
     })),
     truncated: logs.some(({ overflowed }) => overflowed),

@@ -1,4 +1,11 @@
-import type { ExpressionElem, FnElem, FunctionCallExpression, Statement, Type } from 'wesl/core';
+import {
+  visitAst,
+  type ExpressionElem,
+  type FnElem,
+  type FunctionCallExpression,
+  type Statement,
+  type Type,
+} from 'wesl/core';
 import type { ProbeScope, ProbeSite } from '../../protocol/probe';
 import { hasPadding } from '../layout';
 import { nameOf, type NodeOf } from '../parse';
@@ -138,7 +145,7 @@ export class Tracer extends Rewriter {
   /** Prints the inside of a function or loop. `print` gets the statement that logs a new visit. */
   #inScope(
     range: Range,
-    scope: Pick<ProbeScope, 'kind' | 'label'>,
+    scope: Pick<ProbeScope, 'kind' | 'label' | 'countsChecks'>,
     parent: string,
     print: (visit: string, opening: string) => string,
   ): string {
@@ -199,6 +206,21 @@ export class Tracer extends Rewriter {
     return variable?.kind === 'var' ? { target, variable } : undefined;
   }
 
+  /** Whether evaluating it leaves entries in the trace. */
+  #isLogged(expression: ExpressionElem): boolean {
+    let isLogged = false;
+    visitAst(expression, (node) => {
+      if (node.kind !== 'call-expression' || node.function.kind !== 'ref') return;
+      const { ident } = node.function;
+      const declared = this.program.declarationOf(ident);
+      const name = ident.originalName;
+      isLogged ||= declared
+        ? declared.kind === 'fn'
+        : isAtomicAccess(name) && builtinUse(name).writes;
+    });
+    return isLogged;
+  }
+
   protected override loop(node: Loop, print: (additions?: LoopAdditions) => string): string {
     const { init, update } = node.kind === 'for' ? node : {};
     const counter = init?.kind === 'var' ? init : undefined;
@@ -214,8 +236,12 @@ export class Tracer extends Rewriter {
     };
     const parent = this.#within.visit;
     const label = counter ? `for ${nameOf(counter)}` : node.kind;
-    return this.#inScope(node, { kind: 'loop', label }, parent, (visit, opening) =>
+    // What a condition logs belongs with the iteration that it admits, and the last check admits none.
+    const countsChecks =
+      (node.kind !== 'loop' && node.condition && this.#isLogged(node.condition)) || undefined;
+    return this.#inScope(node, { kind: 'loop', label, countsChecks }, parent, (visit, opening) =>
       print({
+        isAheadOfCheck: countsChecks,
         before: `var ${visit} = ${parent}; var ${visit}_count = 0u;`,
         top: `${visit} = $mix($mix(${parent}, ${this.#key(node)}), ${visit}_count); ${visit}_count++;
 ${opening} ${counter ? this.#logLocal(counter) : ''} ${logStepped()}`,

@@ -18,6 +18,8 @@ export interface Store {
 export interface LoopAdditions {
   before: string;
   top: string;
+  /** Puts `top` ahead of the condition, so that it also runs for the check that ends the loop. */
+  isAheadOfCheck?: boolean;
 }
 
 const fitsLoopHeader = (text: string): boolean => /^[^{;]*;?$/.test(text);
@@ -151,6 +153,7 @@ export abstract class StatementRewriter extends ExpressionRewriter {
       return `${attributes}for (${header}) ${body}`;
     }
     const exit = condition && `if (!(${condition})) { break; }`;
-    return `${attributes}{ ${before} ${init} loop { ${exit} ${top} ${body} continuing { ${update} } } }`;
+    const head = additions?.isAheadOfCheck ? `${top} ${exit}` : `${exit} ${top}`;
+    return `${attributes}{ ${before} ${init} loop { ${head} ${body} continuing { ${update} } } }`;
   }
 }

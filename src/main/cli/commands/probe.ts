@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { fileName, findingsOf, InputError, KernelscopeError } from '../../../core/errors';
+import type { ElementValues } from '../../../core/protocol/detail';
 import { countOf } from '../../../core/protocol/number-text';
 import type { ProbeApi, ProbeRequest, ProbeResult, Trace } from '../../../core/protocol/probe';
 import { isFailure } from '../../../core/protocol/result';
@@ -45,6 +46,15 @@ const probing = (context: EngineContext) => ({
   ...probeApi(context, Runners),
 });
 
+/** Where the two values do not show why the element fails, it says why. */
+function worstText({ state, got, ref }: ElementValues, rowReason?: string): string {
+  const held = state === 'unwritten' ? 'unwritten' : got.text;
+  const values = `The worst element of the first failure is ${held}, and its reference is ${ref.text}.`;
+  if (state === 'readsOutput')
+    return `${values} It fails because it changes with what a buffer held before the run.`;
+  return held === ref.text && rowReason ? `${values} ${rowReason}` : values;
+}
+
 /** The request for the worst element of the first row that fails, and what that element holds. */
 async function atFirstFailure(
   api: ReturnType<typeof probing>,
@@ -58,10 +68,9 @@ async function atFirstFailure(
     const worst = (await api.rowDetail({ runId, row: index }))?.worst.at(0);
     if (!worst || row.stage === null) continue;
     const element = { tensor: row.tensor, index: [worst.flat] };
-    const held = worst.state === 'unwritten' ? 'unwritten' : worst.got.text;
     return {
       request: { ...request, stage: row.stage, step: row.step, arm: row.arm, element },
-      remark: `The worst element of the first failure is ${held}, and its reference is ${worst.ref.text}.`,
+      remark: worstText(worst, row.reason),
     };
   }
   throw new InputError({ problem: 'No element fails', remedy: 'Give --element or --invocation.' });
@@ -147,7 +156,8 @@ function toJson({
   const values = (view?.values ?? []).map((value) => {
     const { file, line, column } = (trace as Trace).sites[value.site];
     const name = valueLabel(trace as Trace, value);
-    return { file, line, column, name, value: value.text, before: value.before };
+    const { text, before, isPoison, wasPoison } = value;
+    return { file, line, column, name, value: text, before, isPoison, wasPoison };
   });
   return { ...result, values, plot };
 }

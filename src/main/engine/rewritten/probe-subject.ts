@@ -93,6 +93,17 @@ async function lastToWrite(
   return { tried };
 }
 
+/** `shown` did not write the element, and gets a note of the stage or pass that did. */
+function pointingTo(found: Subject | undefined, shown: Subject, { text }: ElementBytes): Subject {
+  if (!found) return shown;
+  const { file, line, column } = found.writers.at(0) ?? {};
+  const message =
+    found.launch === shown.launch && hasWritten(found)
+      ? `The last pass of this stage to write ${text} is pass ${found.index}.`
+      : `${text} is as stage "${found.launch.stage}" left it.`;
+  return withNote(shown, { message, file, line, column });
+}
+
 /** A stage that is named is kept, and a note points to the earlier one that wrote the element. */
 async function writingPass(
   relauncher: Relauncher,
@@ -105,10 +116,7 @@ async function writingPass(
   if (found && (own.length === 0 || found.launch.stage === named)) return found;
   const idle = own.length > 0 ? own : tried;
   const shown = idle.find(({ writers }) => writers.length > 0) ?? idle[0];
-  if (!found) return shown;
-  const { file, line, column } = found.writers.at(0) ?? {};
-  const message = `${element.text} is as stage "${found.launch.stage}" left it.`;
-  return withNote(shown, { message, file, line, column });
+  return pointingTo(found, shown, element);
 }
 
 export async function findSubject(
@@ -131,5 +139,7 @@ export async function findSubject(
     });
   }
   const isLast = element && !passes.slice(index + 1).some((pass) => mayWrite(pass, element));
-  return probePass(relauncher, launch, index, element, isLast ? 'stage' : 'pass');
+  const subject = await probePass(relauncher, launch, index, element, isLast ? 'stage' : 'pass');
+  if (!element || hasWritten(subject)) return subject;
+  return pointingTo((await lastToWrite(relauncher, launches, element)).found, subject, element);
 }

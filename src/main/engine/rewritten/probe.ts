@@ -35,6 +35,7 @@ async function resultOf(subject: Subject, request: ProbeRequest): Promise<ProbeR
     step: pass.step,
     pass: index,
     passes: launch.dispatches.length,
+    isOnePass: (request.pass !== undefined && launch.dispatches.length > 1) || undefined,
     workgroups: probe.kernel.dispatch.workgroups,
     workgroupSize: probe.kernel.workgroupSize,
     element: element?.text,
