@@ -1,6 +1,6 @@
 import type jsep from 'jsep';
 import { DTYPES, type Dtype } from '../dtypes';
-import { treeOf } from './expression';
+import { compileNode, ExpressionError, treeOf, type Scope } from './expression';
 
 const COMPARISONS = ['==', '!=', '<', '<=', '>', '>='];
 const LOGICAL = ['&&', '||'];
@@ -37,4 +37,26 @@ export function isCondition(text: string, dtypeOf: (name: string) => Dtype | und
     );
   }
   return isTruth(treeOf(text));
+}
+
+/** Whether a setting gives true or false, as `false` and `N > 4` do and `0` does not. */
+export function isBooleanSetting(setting: unknown, scope: Scope): boolean {
+  function isBoolean(expression: jsep.Expression): boolean {
+    const node = expression as jsep.CoreExpression;
+    if (node.type === 'Identifier') return scope.isBoolean?.(node.name) === true;
+    if (node.type === 'Literal') return typeof node.value === 'boolean';
+    if (node.type === 'UnaryExpression') return node.operator === '!';
+    if (node.type === 'ConditionalExpression')
+      return isBoolean(compileNode(node.test, scope)() ? node.consequent : node.alternate);
+    if (node.type !== 'BinaryExpression') return false;
+    if (['&', '|', '^'].includes(node.operator)) return [node.left, node.right].every(isBoolean);
+    return [...COMPARISONS, ...LOGICAL].includes(node.operator);
+  }
+  if (typeof setting !== 'string') return typeof setting === 'boolean';
+  try {
+    return isBoolean(treeOf(setting));
+  } catch (error) {
+    if (error instanceof ExpressionError) return false;
+    throw error;
+  }
 }

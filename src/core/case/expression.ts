@@ -12,6 +12,8 @@ export type TensorFacts = Pick<Tensor, 'dtype' | 'shape'> & { offset?: number };
 export interface Scope {
   value(name: string): number | string | (() => number) | undefined;
   tensor(name: string): TensorFacts | undefined;
+  /** Whether the name is true or false, and so more than the 1 or 0 that is its value. */
+  isBoolean?(name: string): boolean;
   /** For suggestions. */
   names(): string[];
 }
@@ -168,7 +170,7 @@ function compileWordTest(node: jsep.BinaryExpression, scope: Scope): Evaluate | 
   return () => result;
 }
 
-function compileNode(expression: jsep.Expression, scope: Scope): Evaluate {
+export function compileNode(expression: jsep.Expression, scope: Scope): Evaluate {
   const node = expression as jsep.CoreExpression;
   const compile = (child: jsep.Expression): Evaluate => compileNode(child, scope);
   if (node.type === 'Identifier') return compileName(node.name, scope);
@@ -244,6 +246,7 @@ export function innerScope(
   return {
     value: (name) => values.get(name) ?? outer.value(name),
     tensor: (name) => outer.tensor(name),
+    isBoolean: (name) => values.get(name) === undefined && outer.isBoolean?.(name) === true,
     names: () => [...values.keys(), ...outer.names()],
   };
 }

@@ -3,9 +3,10 @@ import { fileName, KernelscopeError } from '../errors';
 import { suggestName } from '../nearest-name';
 import { loopLocalZeros } from '../wgsl/loop-locals';
 import { ParserLimit } from '../wgsl/parse';
-import { preprocess, type PreprocessedShader } from '../wgsl/preprocess';
+import { preprocess, type PreprocessedShader, type PreprocessRequest } from '../wgsl/preprocess';
 import { reflect, type EntryInfo, type Reflection } from '../wgsl/reflect';
 import { splice, type Edit, type Shader } from '../wgsl/shader';
+import { isBooleanSetting } from './condition';
 import { innerScope, numberOrText, type Scope } from './expression';
 import { contentKey, type Kernel } from './graph';
 import type { KernelTexts } from './change';
@@ -39,6 +40,8 @@ function withLoopLocalZeros(shader: PreprocessedShader): PreprocessedShader {
   return edits.length === 0 ? shader : { ...shader, ...splice(shader, edits) };
 }
 
+type Defines = Pick<PreprocessRequest, 'defines' | 'switchedOff'>;
+
 interface ReadShader {
   shader: PreprocessedShader;
   textKey: string;
@@ -51,14 +54,14 @@ export class Shaders {
 
   constructor(readonly host: KernelTexts) {}
 
-  read(file: string, defines: Record<string, string>, includePaths: string[]): ReadShader {
+  read(file: string, defines: Defines, includePaths: string[]): ReadShader {
     const request = JSON.stringify([file, defines, includePaths]);
     const known = this.#read.get(request);
     if (known) return known;
     const { resolve } = this.host;
     const readText = (path: string): string | undefined => this.host.readText(path, file);
     const shader = withLoopLocalZeros(
-      preprocess({ file, defines, includePaths, readText, resolve }),
+      preprocess({ file, ...defines, includePaths, readText, resolve }),
     );
     const textKey = contentKey(shader.text);
     const reflection = reflections.get(textKey) ?? reading(shader, () => reflect(shader));
@@ -73,7 +76,15 @@ const LITERAL = /^\s*-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$|^\s*0x[\da-f]+\s*$|^(tr
 /** Defines and overrides may read each other and the params. `N: N` reads the param. */
 function settingsScope(settings: ReadonlyMap<string, Entry<unknown>>, outer: Scope): Scope {
   const values = new LazyValues<number | string>();
+  const booleans = new LazyValues<boolean>();
   const scopeWithout = (hidden?: string): Scope => ({
+    isBoolean(name) {
+      const entry = name === hidden ? undefined : settings.get(name);
+      if (!entry) return outer.isBoolean?.(name) === true;
+      return booleans.get(name, entry.place, () =>
+        isBooleanSetting(entry.value, scopeWithout(name)),
+      );
+    },
     tensor: (name) => outer.tensor(name),
     names: () => [...settings.keys(), ...outer.names()],
     value(name) {
@@ -91,7 +102,7 @@ function settingsScope(settings: ReadonlyMap<string, Entry<unknown>>, outer: Sco
 }
 
 /** The defines as the preprocessor gets them. */
-export function definesOf(spec: KernelSpec, outer: Scope): Record<string, string> {
+export function definesOf(spec: KernelSpec, outer: Scope): Defines {
   const settings = new Map([...spec.entries('overrides'), ...spec.entries('defines')]);
   const scope = settingsScope(settings, outer);
   const texts = [...spec.entries('defines')].flatMap(
@@ -102,7 +113,10 @@ export function definesOf(spec: KernelSpec, outer: Scope): Record<string, string
       return [[name, LITERAL.test(value) ? value : String(scope.value(name))]];
     },
   );
-  return Object.fromEntries(texts);
+  const switchedOff = texts
+    .filter(([name, text]) => text === 'false' || (text === '0' && scope.isBoolean?.(name)))
+    .map(([name]) => name);
+  return { defines: Object.fromEntries(texts), switchedOff };
 }
 
 function chooseEntry(spec: KernelSpec, { entries }: Reflection, file: string): EntryInfo {

@@ -1,6 +1,7 @@
 import { fileName, InputError } from '../errors';
 import { suggestName } from '../nearest-name';
 import type { Setting } from '../protocol/run';
+import { isBooleanSetting } from './condition';
 import { numberOrText, type Scope } from './expression';
 import { placeTensors } from './layout';
 import type { Loaded } from './load';
@@ -48,6 +49,7 @@ export class Params implements Scope {
   readonly read = new Set<string>();
   readonly #declared = new Map<string, Placed<Setting>>();
   readonly #values = new LazyValues<number | string>();
+  readonly #booleans = new LazyValues<boolean>();
 
   constructor(
     readonly loaded: Loaded,
@@ -83,6 +85,20 @@ export class Params implements Scope {
   value(name: string): number | string | undefined {
     this.read.add(name);
     return this.#evaluate(name);
+  }
+
+  /** A switch stays one where `--set` gives it as 0. */
+  isBoolean(name: string): boolean {
+    const declared = this.#declared.get(name);
+    if (!declared) return false;
+    const { params, each } = this.loaded.spec;
+    const own = each?.[name] ?? [params?.[name]];
+    const isSwitch = own.every((value) => typeof value === 'boolean');
+    return this.#booleans.get(
+      name,
+      declared.place,
+      () => isSwitch || isBooleanSetting(declared.value, this),
+    );
   }
 
   #evaluate(name: string): number | string | undefined {

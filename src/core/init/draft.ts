@@ -45,7 +45,8 @@ export class Draft {
     const { readText, resolve } = loaded.host;
     const includePaths = spec.get('include')?.value.map((path) => loaded.path(path)) ?? [];
     const source = { readText, resolve, includePaths, file: loaded.path(shader.value) };
-    this.survey = new Survey(source, definesOf(spec, this.#table.scope));
+    const { defines, switchedOff } = definesOf(spec, this.#table.scope);
+    this.survey = new Survey({ ...source, switchedOff }, defines);
   }
 
   /** Where a key of the kernel stands, in its pass or its stage, or else where it belongs. */

@@ -8,6 +8,7 @@ import { locate, type Position } from '../wgsl/shader';
 export interface KernelSource extends Pick<CaseHost, 'readText' | 'resolve'> {
   file: string;
   includePaths: string[];
+  switchedOff?: readonly string[];
 }
 
 /** A name that the kernel uses and nothing declares. */

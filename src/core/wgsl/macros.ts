@@ -32,6 +32,7 @@ export class Macros {
   constructor(
     defines: Record<string, string>,
     readonly budget: Budget,
+    readonly switchedOff: readonly string[] = [],
   ) {
     this.#values = new Map(Object.entries(defines));
     this.#fromHost = new Set(this.#values.keys());
@@ -48,7 +49,7 @@ export class Macros {
   /** The unexpanded value, for a condition. */
   test(name: string): string | undefined {
     this.tested.add(name);
-    return this.#values.get(name);
+    return this.switchedOff.includes(name) ? undefined : this.#values.get(name);
   }
 
   /** Runs `work` on a macro's value, and refuses a macro that leads back to itself. */

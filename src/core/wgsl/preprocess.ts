@@ -10,6 +10,8 @@ export interface PreprocessRequest {
   file: string;
   /** An empty text defines a switch. */
   defines: Record<string, string>;
+  /** Defines that conditions take for undefined. They still expand, and beat a `#define`. */
+  switchedOff?: readonly string[];
   /** Searched after the folder of the including file, then that of the kernel. */
   includePaths: string[];
   /** Undefined where there is no such file. */
@@ -65,6 +67,17 @@ function leadingName(directive: string, text: string): string {
   return name;
 }
 
+function refuseTrailing(directive: string, trailing: string, remedy: string): void {
+  if (trailing.trim() === '') return;
+  throw new DirectiveError(`"${trailing.trim()}" after #${directive} would be ignored. ${remedy}`);
+}
+
+function onlyName(directive: string, text: string, remedy: string): string {
+  const name = leadingName(directive, text);
+  refuseTrailing(`${directive} ${name}`, text.slice(name.length), remedy);
+  return name;
+}
+
 function droppedRanges(kept: boolean[]): LineRange[] {
   const ranges: LineRange[] = [];
   for (const [index, isKept] of kept.entries()) {
@@ -88,7 +101,7 @@ class Preprocessor {
   #at = 0;
 
   constructor(readonly request: PreprocessRequest) {
-    this.#macros = new Macros(request.defines, this.#budget);
+    this.#macros = new Macros(request.defines, this.#budget, request.switchedOff);
   }
 
   run(): PreprocessedShader {
@@ -238,20 +251,22 @@ class Preprocessor {
 
   #holds(directive: string, condition: string): boolean {
     if (!directive.endsWith('def')) return evaluateCondition(condition, this.#macros) !== 0;
-    const isDefined = this.#macros.test(leadingName(directive, condition)) !== undefined;
+    const remedy = 'It takes one name. A condition needs #if, as in "#if defined(A) || B > 1".';
+    const isDefined = this.#macros.test(onlyName(directive, condition, remedy)) !== undefined;
     return isDefined === (directive === 'ifdef');
   }
 
   #continueBranch(directive: string, condition: string, branches: Branch[]): boolean {
     const branch = branches.at(-1);
     if (!branch) throw new DirectiveError(`#${directive} has no #if before it in this file.`);
+    if (directive === 'else' && /^if/.test(condition))
+      throw new DirectiveError('#else takes no condition. Did you mean "#elif"?');
+    if (directive !== 'elif' && branch.enclosingActive)
+      refuseTrailing(directive, condition, 'Put it on a line of its own, or in a comment.');
     if (directive === 'endif') branches.pop();
     else if (branch.hasElse) throw new DirectiveError(`#${directive} comes after #else.`);
     else {
       branch.hasElse = directive === 'else';
-      if (branch.hasElse && /^if\b/.test(condition)) {
-        throw new DirectiveError('#else takes no condition. Did you mean "#elif"?');
-      }
       branch.active =
         branch.enclosingActive &&
         !branch.taken &&
@@ -262,7 +277,10 @@ class Preprocessor {
   }
 
   #define(directive: string, text: string, source: SourceFile): void {
-    const name = leadingName(directive, text);
+    const name =
+      directive === 'undef'
+        ? onlyName(directive, text, 'It takes one name.')
+        : leadingName(directive, text);
     const value = text.slice(name.length);
     if (value.startsWith('(')) {
       throw new DirectiveError(`Macros take no arguments. Make ${name} a WGSL function.`);
@@ -274,7 +292,10 @@ class Preprocessor {
 
   #include(operand: string, from: SourceFile): void {
     const { file, includePaths } = this.request;
-    const name = /^(?:"(.*)"|<(.*)>)$/.exec(operand)?.slice(1).join('') ?? operand;
+    const quoted = /^(?:"[^"]*"|<[^>]*>)/.exec(operand)?.[0];
+    if (quoted)
+      refuseTrailing(`include ${quoted}`, operand.slice(quoted.length), 'It takes one file.');
+    const name = quoted?.slice(1, -1) ?? operand;
     if (name === '') throw new DirectiveError('#include needs a file name.');
     this.#budget.spend(INCLUDE_COST);
     const beside = [from.path, file].map((path) => this.request.resolve(path, '..'));
