@@ -29,7 +29,7 @@ const bitwise =
   (a: number, b: number): number =>
     Number.isInteger(a) && Number.isInteger(b) ? Number(operate(BigInt(a), BigInt(b))) : NaN;
 
-const BINARY = new Map<string, (a: number, b: number) => number>([
+export const BINARY = new Map<string, (a: number, b: number) => number>([
   ['+', (a, b) => a + b],
   ['-', (a, b) => a - b],
   ['*', (a, b) => a * b],
@@ -52,7 +52,7 @@ const BINARY = new Map<string, (a: number, b: number) => number>([
   ['||', (a, b) => Number(Boolean(a) || Boolean(b))],
 ]);
 
-const UNARY = new Map<string, (a: number) => number>([
+export const UNARY = new Map<string, (a: number) => number>([
   ['-', (a) => -a],
   ['+', (a) => a],
   ['!', (a) => Number(a === 0)],
@@ -78,7 +78,7 @@ const {
   tanh,
 } = Math;
 const clamp = (x: number, low: number, high: number): number => min(max(x, low), high);
-const FUNCTIONS = new Map<string, (...args: number[]) => number>([
+export const FUNCTIONS = new Map<string, (...args: number[]) => number>([
   ...Object.entries({ abs, ceil, clamp, floor, max, min, round, sign, f32: fround }),
   ...Object.entries({ cos, exp, log, log2, pow, sin, sqrt, tan, tanh }),
 ]);
@@ -204,7 +204,7 @@ function parse(text: string): jsep.Expression {
     throw new ExpressionError(`It is longer than ${MAX_EXPRESSION_LENGTH} characters.`);
   }
   try {
-    return jsep(text.replace(/\b0x[\da-f]+\b/gi, (hex) => String(Number(hex))));
+    return jsep(text.replace(/\b0x[\da-f]+\b/gi, (hex) => String(BigInt(hex))));
   } catch (error) {
     const unclosed = text.split('(').length > text.split(')').length;
     const hint = unclosed ? ' Inside [ ] or { }, quote an expression that has a comma.' : '';

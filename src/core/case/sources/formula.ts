@@ -1,9 +1,16 @@
-import { readValues } from '../../tensor/read';
+import { DTYPES } from '../../dtypes';
+import { readBigInts, readValues } from '../../tensor/read';
 import { contiguousStrides, describeType, elementCount, type Tensor } from '../../tensor/tensor';
+import { compileExact, readsLowBits } from '../exact-expression';
+import type { Scope } from '../expression';
 import { hostValue, type TensorType, type Value } from '../graph';
 import type { Place } from '../place';
+import { isCoarse, type Exact } from '../whole-numbers';
 import { declaredType, reportedAt, type SourceSite } from './context';
-import { generate } from './generated';
+import { generateExact } from './generated';
+
+const isInteger = ({ dtype }: TensorType): boolean => DTYPES[dtype].kind === 'int';
+const isWide = ({ dtype }: TensorType): boolean => dtype === 'i64' || dtype === 'u64';
 
 /** An expression that is evaluated at each element, where a tensor's name is its element there. */
 export class Formula {
@@ -11,14 +18,18 @@ export class Formula {
   /** With the operands' keys, this fixes the result. */
   readonly recipe: unknown[];
   readonly #evaluate: () => number;
+  readonly #scope: Scope;
+  readonly #integers = new Map<string, () => Exact>();
   #index = 0;
   #columns: Float64Array[] = [];
+  /** Those of the columns that hold 64-bit integers, exactly. */
+  #wideColumns: ArrayLike<bigint>[] = [];
   #strides: readonly number[] = [];
   #shape: readonly number[] = [];
   #axesUsed = 0;
 
   constructor(
-    text: string,
+    readonly text: string,
     readonly place: Place,
     site: Pick<SourceSite, 'scope' | 'tensor'>,
   ) {
@@ -27,14 +38,24 @@ export class Formula {
       this.recipe.push(name, typeof meaning === 'number' ? String(meaning) : meaning);
       return meaning;
     };
+    const meanings = new Map<string, ReturnType<Scope['value']>>();
     this.#evaluate = place.compile(text, {
-      value: (name) =>
-        this.#position(name) ??
-        noted(name, site.scope.value(name)) ??
-        this.#operand(site.tensor(name)),
+      value: (name) => {
+        const meaning =
+          this.#position(name) ??
+          noted(name, site.scope.value(name)) ??
+          this.#operand(name, site.tensor(name));
+        meanings.set(name, meaning);
+        return meaning;
+      },
       tensor: (name) => noted(name, site.scope.tensor(name)),
       names: () => ['i', ...site.scope.names()],
     });
+    this.#scope = {
+      value: (name) => meanings.get(name),
+      tensor: (name) => site.scope.tensor(name),
+      names: () => [],
+    };
   }
 
   /** The shape of the largest operand. */
@@ -62,21 +83,38 @@ export class Formula {
     }
     const compute = async (inputs: Tensor[]): Promise<Tensor> => {
       const columns = await Promise.all(inputs.map((input) => readValues(input)));
-      [this.#columns, this.#shape, this.#strides] = [
+      const wide = await Promise.all(
+        inputs.map(async (input) => (isWide(input) ? readBigInts(input) : [])),
+      );
+      const evaluate = this.#exact(type, role) ?? this.#evaluate;
+      [this.#columns, this.#wideColumns, this.#shape, this.#strides] = [
         columns,
+        wide,
         type.shape,
         contiguousStrides(type.shape),
       ];
-      const tensor = generate(type, (index) => {
+      const tensor = generateExact(type, (index) => {
         this.#index = index;
-        if (role === 'number') return this.#evaluate();
+        if (role === 'number') return evaluate();
         const isFinite = columns.every((column) => Number.isFinite(column[index % column.length]));
-        return Number(isFinite && Boolean(this.#evaluate()));
+        return Number(isFinite && Boolean(evaluate()));
       });
-      this.#columns = [];
+      [this.#columns, this.#wideColumns] = [[], []];
       return tensor;
     };
     return hostValue(type, [role, this.recipe], this.operands, reportedAt(this.place, compute));
+  }
+
+  /** Unset for a formula of floats, which needs only f64. */
+  #exact(type: TensorType, role: 'number' | 'condition'): (() => Exact) | undefined {
+    const givesIntegers = role === 'number' && isInteger(type);
+    if (!givesIntegers && !this.operands.some(isInteger) && !readsLowBits(this.text))
+      return undefined;
+    return compileExact(this.text, {
+      scope: this.#scope,
+      integer: (name) => this.#position(name) ?? this.#integers.get(name),
+      isStrict: givesIntegers || role === 'condition',
+    });
   }
 
   #position(name: string): (() => number) | undefined {
@@ -87,10 +125,16 @@ export class Formula {
     return () => Math.floor(this.#index / this.#strides[axis]) % this.#shape[axis];
   }
 
-  #operand(value: Value | undefined): (() => number) | undefined {
+  #operand(name: string, value: Value | undefined): (() => number) | undefined {
     if (!value) return undefined;
     const column = this.operands.push(value) - 1;
-    return () => this.#columns[column][this.#index % this.#columns[column].length];
+    const read = (): number => this.#columns[column][this.#index % this.#columns[column].length];
+    const readWide = (): Exact => {
+      const [number, wide] = [read(), this.#wideColumns[column]];
+      return isCoarse(number) ? wide[this.#index % wide.length] : number;
+    };
+    if (isInteger(value)) this.#integers.set(name, isWide(value) ? readWide : read);
+    return read;
   }
 }
 

@@ -10,6 +10,7 @@ import {
 import type { Scope } from '../expression';
 import { hostValue, literalValue, type TensorType, type Value } from '../graph';
 import type { Place } from '../place';
+import { narrowed, type Exact } from '../whole-numbers';
 import { declaredType, reportedAt, type SourceSite } from './context';
 
 const CHUNK_ELEMENTS = 1 << 16;
@@ -38,6 +39,28 @@ export function generate(
     bytes.set(traits.encode(chunk), start * traits.blockBytes);
   }
   return memoryTensor(name, dtype, shape, bytes);
+}
+
+/** As `generate`, where an element may be an integer past 2^53. */
+export function generateExact(type: TensorType, element: (index: number) => Exact): Tensor {
+  const { name, dtype, shape } = type;
+  const traits = DTYPES[dtype];
+  if (traits.kind !== 'int') return generate(type, (index) => Number(element(index)));
+  const [least, most] = [traits.min, traits.max].map(narrowed);
+  function held(index: number): Exact {
+    const value = element(index);
+    if (typeof value === 'number' && !Number.isSafeInteger(value))
+      throw new RangeError(`${dtype} cannot hold ${value} exactly`);
+    if (value >= least && value <= most) return value;
+    const mask = `& 0x${most.toString(16)}`;
+    const remedy =
+      least === 0 ? `. A formula does not wrap round: to do so, end it with "${mask}"` : '';
+    throw new RangeError(`expected integers from ${least} to ${most}, found ${value}${remedy}`);
+  }
+  if (traits.blockBytes < 8) return generate(type, (index) => Number(held(index)));
+  const values = new BigUint64Array(elementCount(shape));
+  for (let index = 0; index < values.length; index++) values[index] = BigInt(held(index));
+  return memoryTensor(name, dtype, shape, bytesOf(values));
 }
 
 function flatten(values: unknown, place: Place): { shape: number[]; leaves: [unknown, Place][] } {
