@@ -7,7 +7,12 @@ const arms = ({ rows }) => rows.map(({ arm, verdict }) => `${arm}: ${verdict}`);
 const messages = ({ findings }) => findings.map(({ message }) => message).join('\n');
 
 describe('each', () => {
-  const spec = doubling({ params: {}, each: { N: [3, 70], KIND: ['odd', 'even'] } });
+  const spec = doubling({
+    params: {},
+    each: { N: [3, 70], KIND: ['odd', 'even'] },
+    tensors: { x: { shape: ['N'], formula: "2 * i + (KIND == 'odd')" } },
+    stage: { expect: { y: { ref: { formula: '2 * x' } } } },
+  });
 
   test('runs every combination, and finds the size that fails', async () => {
     const short = { 'k.wgsl': elementwise('if (i < 64u) { y[i] = 2 * x[i]; }') };

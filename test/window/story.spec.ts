@@ -282,7 +282,7 @@ test('200 stages and 64 steps, with arms and rows that only inform, stay within 
   );
   const files = writeProject(scratch, {
     'long.case.yaml': `${head}stages:\n${stages.join('')}`,
-    'steps.case.yaml': `${head}steps: 64\narms: { plain: {}, other: { defines: { UNUSED: 1 } } }\nstages:\n${stage('scale', 'y: { ref: want.npy }, hint: { tensor: y, ref: x.npy, info: true }')}`,
+    'steps.case.yaml': `${head}steps: 64\narms: { plain: {}, other: { edit: [{ file: scale.wgsl, replace: '+ 1.0', with: '+ 0.5 + 0.5' }] } }\nstages:\n${stage('scale', 'y: { ref: want.npy }, hint: { tensor: y, ref: x.npy, info: true }')}`,
   });
   const app = await launch({ files: [files['long.case.yaml']] });
   await app.expectVerdict('fail');

@@ -5,6 +5,7 @@ import { changedStages, changedTensors, changedTexts, type Change } from './chan
 import { buildCheck, withEmptyGuards, type Check } from './checks';
 import { checkExclusive } from './exclusive';
 import { isFusedAway } from './fusion';
+import { idleArmNotes } from './idle-arms';
 import { Shaders } from './kernel';
 import { OfferedNames } from './kernel-spec';
 import type { Loaded } from './load';
@@ -115,7 +116,8 @@ export function buildBlueprint(
     own.some(({ value }) => value.edit)
       ? new Shaders(changedTexts(loaded, [...own, ...changes]))
       : (common ??= new Shaders(changedTexts(loaded, changes)));
-  const groups = planArms(loaded, varied).map((plans) =>
+  const planned = planArms(loaded, varied);
+  const groups = planned.map((plans) =>
     plans.map(
       ({ label: arm, name: armName, changes: own }) =>
         new Arm(loaded, [...own, ...changes], {
@@ -184,5 +186,13 @@ export function buildBlueprint(
   ];
   offered.check();
   const paramsRead = new Set(arms.flatMap((arm) => [...arm.params.read]));
-  return { params, tensors, steps, stages, checks, varied, paramsRead, skipped: notes };
+  const built = { params, tensors, steps, stages, checks, varied, paramsRead, skipped: notes };
+  if (!hasChallenges) return built;
+  const isAsWritten =
+    !loaded.hasOtherInputs &&
+    changes.every(({ value }) => Object.keys(value.params ?? {}).length === 0);
+  return {
+    ...built,
+    skipped: [...notes, ...idleArmNotes(loaded, planned.flat(), built, isAsWritten)],
+  };
 }

@@ -52,6 +52,8 @@ export interface Kernel {
   overrides: Record<string, number>;
   /** The same as WebGPU takes them: by `@id` where there is one. */
   constants: Record<string, number>;
+  /** Equal where the entry point sees the same values, whether they are set or its defaults. */
+  overridesKey: string;
   features: readonly string[];
   workgroupSize: Size3;
 }

@@ -54,6 +54,11 @@ export class Shaders {
 
   constructor(readonly host: KernelTexts) {}
 
+  /** The kernels that have been read, and their includes. */
+  get files(): string[] {
+    return [...this.#read.values()].flatMap(({ shader }) => shader.files);
+  }
+
   read(file: string, defines: Defines, includePaths: string[]): ReadShader {
     const request = JSON.stringify([file, defines, includePaths]);
     const known = this.#read.get(request);
@@ -210,6 +215,7 @@ export function resolveKernel(
     constants: Object.fromEntries(
       Object.entries(overrides).map(([name, value]) => [idOf(name), value]),
     ),
+    overridesKey: reflection.overrides.length > 0 ? entry.overridesKey(overrides) : '',
     features: reflection.features,
     workgroupSize: reading(shader, () => entry.workgroupSize(overrides)),
   };

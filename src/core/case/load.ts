@@ -27,6 +27,8 @@ export interface LoadedCapture extends StoredBytes {
 export interface Loaded extends CaseDocument {
   host: CaseHost;
   draws: Draws;
+  /** Whether a request gives it other files or draws. */
+  hasOtherInputs?: boolean;
   /** Resolves a path that the case gives. */
   path(relative: string): string;
   tensorNames: readonly string[];
@@ -123,5 +125,17 @@ export async function loadCase(
       modules.set(file, await host.loadModule(path(file)).catch(asError));
   }
   const draws = { seed, inputs };
-  return { spec, root: document.root, host, draws, path, tensorNames, captures, files, modules };
+  const hasOtherInputs = Object.keys(replacedFiles).length > 0 || Boolean(seed) || Boolean(inputs);
+  return {
+    spec,
+    root: document.root,
+    host,
+    draws,
+    hasOtherInputs,
+    path,
+    tensorNames,
+    captures,
+    files,
+    modules,
+  };
 }

@@ -1,26 +1,8 @@
-import { LRUCache } from 'lru-cache';
 import { elementCount } from '../tensor/tensor';
-import { contentKey, makeLaunch, outputOf, type Kernel, type Launch, type Value } from './graph';
+import type { Value } from './graph';
+import { kernelsKey, workKey } from './work-key';
 
-const TOKEN = /\p{XID_Continue}+|\S/gu;
 const BARE_NAME = /^[\s(+]*[\w$]+[\s)]*$/;
-
-const tokenKeys = new LRUCache<string, string>({ max: 512 });
-
-/** The preprocessor has blanked the comments, so only the spacing is left to drop. */
-function tokenKey({ textKey, shader }: Kernel): string {
-  const key = tokenKeys.get(textKey) ?? contentKey(shader.text.match(TOKEN));
-  tokenKeys.set(textKey, key);
-  return key;
-}
-
-function spacelessKey(launch: Launch, buffer: string): string {
-  const dispatches = launch.dispatches.map((dispatch) => ({
-    ...dispatch,
-    kernel: { ...dispatch.kernel, textKey: tokenKey(dispatch.kernel) },
-  }));
-  return outputOf(makeLaunch({ ...launch, dispatches }), buffer).key;
-}
 
 /** The value whose elements this one repeats, in their order. */
 function repeated(value: Value): Value | undefined {
@@ -47,7 +29,7 @@ export function isSameSource(first: Value, second: Value): boolean {
   while (a.key !== b.key) {
     const [one, other] = [a.source, b.source];
     if (one.kind === 'launch' && other.kind === 'launch')
-      return spacelessKey(one.launch, one.buffer) === spacelessKey(other.launch, other.buffer);
+      return kernelsKey(one.launch) === kernelsKey(other.launch) && workKey(a) === workKey(b);
     if (one.kind !== 'host' || other.kind !== 'host') return false;
     const isSameStep =
       one.recipe === other.recipe &&

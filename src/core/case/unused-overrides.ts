@@ -4,6 +4,7 @@ import type { Change } from './change';
 import { valuesOf } from './checks';
 import type { Launch, Value } from './graph';
 import { sourcesIn, type CaseDocument, type LoadedCapture } from './load';
+import type { CaseSpec } from './schema';
 import { asFields, hasContents } from './sources';
 import { isDrawn, isMadeHard } from './sources/random';
 import { capturedValue } from './sources/stored';
@@ -42,10 +43,14 @@ class Ingredients {
   }
 }
 
-const WORD_OF_A_VALUE = /\w+\b(?!":)/g;
+export const WORD_OF_A_VALUE = /\w+\b(?!":)/g;
 
-const matchesIn = (part: unknown, pattern: RegExp): string[] =>
+export const matchesIn = (part: unknown, pattern: RegExp): string[] =>
   JSON.stringify(part).match(pattern) ?? [];
+
+/** The words of all that a case may evaluate. */
+export const wordsOf = (spec: CaseSpec): string[] =>
+  matchesIn({ ...spec, title: '', about: '' }, WORD_OF_A_VALUE);
 
 function whyUnusedTensor(
   name: string,
@@ -86,9 +91,11 @@ function whyUnusedCapture(
   return givesOnlyParams ? undefined : 'nothing that runs or is checked reads its tensors';
 }
 
-/** Picking a value under `each` has its effect, and some keys are read only after the plan is made. */
+/** Some keys are read only after the plan is made. */
 function isParamUsed(name: string, { spec }: CaseDocument, { paramsRead }: Blueprint): boolean {
-  if (paramsRead.has(name) || Object.hasOwn(spec.each ?? {}, name)) return true;
+  if (paramsRead.has(name)) return true;
+  // Picking a value of `each` may skip all that reads it.
+  if (Object.hasOwn(spec.each ?? {}, name)) return wordsOf(spec).includes(name);
   const counts = spec.stages.map(({ bytes, flops }) => [bytes, flops]);
   return matchesIn([spec.rivals, spec.refusals, spec.tune, counts], WORD_OF_A_VALUE).includes(name);
 }

@@ -1,5 +1,6 @@
 import { typeToString, type FnElem, type GlobalVarElem, type OverrideElem } from 'wesl/core';
 import { layoutOf, leavesOf, type TypeLayout } from './layout';
+import { overridesInEffect } from './override-values';
 import { attributeArguments, nameOf, parse, ParserLimit, type Program } from './parse';
 import type { Shader } from './shader';
 import { Reaches, type Use } from './uses';
@@ -22,6 +23,8 @@ export interface EntryInfo {
   offset: number;
   /** Takes overrides by name. Throws `ParserLimit` where a size has no value. */
   workgroupSize(overrides: Record<string, number>): Size3;
+  /** Equal for two sets of overrides under which all that it may read has the same values. */
+  overridesKey(overrides: Record<string, number>): string;
   /** The bindings that the entry point names, itself or through helpers. */
   uses: Record<string, Use>;
 }
@@ -133,6 +136,7 @@ function entryInfo(reaches: Reaches, entry: FnElem): EntryInfo {
     node.kind === 'gvar' && isBinding(node) ? [[nameOf(node), use] as const] : [],
   );
   const sizes = new Map<string, Size3>();
+  const keys = new Map<string, string>();
   return {
     name: nameOf(entry),
     offset: entry.name.start,
@@ -144,6 +148,17 @@ function entryInfo(reaches: Reaches, entry: FnElem): EntryInfo {
       const size = workgroupSizeOf(program.withOverrides(overrides), program.all('fn')[position]);
       sizes.set(key, size);
       return size;
+    },
+    overridesKey(overrides) {
+      const given = JSON.stringify(overrides);
+      const known = keys.get(given);
+      if (known) return known;
+      const program = tree();
+      const key = JSON.stringify(
+        overridesInEffect(program, program.all('fn')[position], overrides),
+      );
+      keys.set(given, key);
+      return key;
     },
     uses: Object.fromEntries(uses),
   };
