@@ -223,7 +223,7 @@ test('another file is taken over by naming it, without the keys that it does not
 });
 
 test('B is not taken over where an arm would then run something else', async () => {
-  const arms = { own: {}, other: { stages: { double: { shader: 'k.wgsl' } } } };
+  const arms = { own: {}, other: { params: { N: 70 }, stages: { double: { shader: 'k.wgsl' } } } };
   const files = { ...DOUBLE, 'b.wgsl': elementwise('y[i] = x[i] + x[i];') };
   const { args } = pairing(doubling({ arms }), files, { stage: 'double' });
   await expect(engine.takeOver(...args)).rejects.toThrow('edit the case by hand');
