@@ -17,9 +17,10 @@ describe('arms that change nothing', () => {
     [{ arms: { a: {}, b: { defines: { FATS: 1 } } } }, '#if FAST', {}, 'arms.b.defines.FATS'],
     [{ arms: { a: {}, b: { defines: { FAST: 1, TIEL: 8 } } } }, '#if FAST', {}, '"TIEL" changes'],
     [{ arms: { a: {}, b: { defines: { FAST: 0 } } } }, '#if FAST', {}, 'just what "a" does'],
-  ])('%j over %s with %j is an error', async (more, directive, params, words) => {
+  ])('%j over %s with %j does not pass', async (more, directive, params, words) => {
     const result = await run(doubling(more), branching(directive), { variant: { params } });
-    expect(result.verdict).toBe('error');
+    // Twins can run, and so are vacuous.
+    expect(result.verdict).toBe(/just/.test(words) ? 'fail' : 'error');
     expect(messages(result)).toContain(words);
   });
 

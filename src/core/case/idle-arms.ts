@@ -117,8 +117,8 @@ function twins({ spec, root }: Loaded, plans: readonly ArmPlan[], built: Built):
 }
 
 /**
- * Arms and values of `each` that change nothing must not read as evidence. They are an error in
- * the case as it is written, and a note where a request or a skipped stage may be the reason.
+ * Arms and values of `each` that change nothing must not read as evidence. Twins are vacuous in
+ * the case as it is written, and get a note where a request or a skipped stage may be the reason.
  */
 export function idleArmNotes(
   loaded: Loaded,
@@ -130,11 +130,13 @@ export function idleArmNotes(
   const runsAll = built.skipped.length === 0;
   if (runsAll) refuseStrayDefines(loaded, built);
   return twins(loaded, plans, built).map(([place, problem]) => {
-    if (isAsWritten && runsAll)
-      throw place.error({
-        problem,
-        remedy: 'Make it reach a kernel, an input or a row, or drop it.',
-      });
-    return { kind: 'note', message: `In this run, ${problem}.`, ...place.location() };
+    const [kind, message] =
+      isAsWritten && runsAll
+        ? ([
+            'vacuous',
+            `Here ${problem}. Make it reach a kernel, an input or a row, or drop it.`,
+          ] as const)
+        : (['note', `In this run, ${problem}.`] as const);
+    return { kind, message, ...place.location() };
   });
 }

@@ -92,7 +92,7 @@ export async function decide(
   const isSound =
     blueprint.checks.some(({ info }) => !info) &&
     !judged.some(({ row }) => isFailure(row)) &&
-    !unchecked.some(({ kind }) => kind === 'vacuous');
+    ![...unchecked, ...blueprint.skipped].some(({ kind }) => kind === 'vacuous');
   const challenges =
     isSound && blueprint === (await session.original())
       ? await judgeChallenges(session, evaluation)
