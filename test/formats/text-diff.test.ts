@@ -90,3 +90,8 @@ test.each([
   };
   expect(await diff(files)).toMatchObject({ verdict });
 });
+
+test('a first value in full-width digits is no heading', async () => {
+  const files = { 'got/a.csv': '１．５\n2\n3\n', 'ref/a.csv': '２．５\n2\n3\n' };
+  expect(await diff(files)).toMatchObject({ verdict: 'error' });
+});

@@ -5,6 +5,7 @@ import { parseNumber } from './numbers';
 const wordsOf = ({ text }: Line): string[] =>
   text
     .slice(0, 1000)
+    .normalize('NFKC')
     .replaceAll('\u2212', '-')
     .split(/[\s,;|"]+/)
     .filter(Boolean);
