@@ -55,6 +55,7 @@ describe("a stage's own tensors", () => {
       /^scaled: What is added to what y held before .* times −1/,
     ],
     ['x * Math.tanh(gate)', 'gate[i] * tanh(x[i])', /^permuted: The kernel takes x for gate/],
+    ['2 * x + 1', '1', /^note: Every value is 1\./],
     ['Math.tanh(x)', 'x[i]', /^note: The values are those of x, unchanged\./],
   ])('%s as %s', async (formula, value, says) => {
     expect(await faulty(formula, value)).toEqual([expect.stringMatching(says)]);

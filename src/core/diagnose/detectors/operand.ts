@@ -131,6 +131,8 @@ async function relate(
 const relating = (relationsOf: Relations): Detector =>
   correcting(async (numbers, { stage }) => {
     if (!stage || !isVaried(numbers) || !isGross(numbers)) return undefined;
+    // A constant output lacks every term.
+    if (numbers.probes.every(({ got }) => got === numbers.probes[0].got)) return undefined;
     const candidates = stage
       .operands()
       .filter(({ dtype }) => DTYPES[dtype].blockElements === 1)
