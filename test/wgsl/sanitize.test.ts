@@ -393,6 +393,43 @@ describe('select forgets a bad read only if nothing comes of it:', () => {
   });
 });
 
+describe('an overflow that a division hides counts in the components that select keeps:', () => {
+  // exp overflows f32 above 88.8, so in the last component alone.
+  const START = 'let v = vec3f(x[0], x[1], x[2]) * 40; let zero = vec3f(1, 1, x[0] - 1);';
+  const HELPERS = `fn damp(v: vec3f) -> vec3f { let e = exp(v); return vec3f(1) / (1 + e); }
+    fn twice(v: vec3f, by: f32) -> vec3f { return by * damp(v); }
+    fn turned(v: vec3f) -> vec3f { return damp(v).zyx; }
+    fn pick(v: vec3f, ok: vec3<bool>) -> vec3f { return select(vec3f(), v, ok); }`;
+  const FRONT = 'vec3(true, l < 8, false)';
+  const BACK = 'vec3(false, l < 8, true)';
+  const named = async (body) => {
+    const { findings } = await sanitized(kernel(`${START} ${body}`, HELPERS));
+    return findings.map(({ kind, message }) => `${kind} ${message.replace(/ gives .*/, '')}`);
+  };
+
+  test.each([
+    'let w = select(vec3f(), v / sqrt(1 + exp(v)), KEPT);',
+    'let e = exp(v); let w = select(1 / e, vec3f(), !KEPT);',
+    'let e = exp(v); let w = select(vec3f(), 1 / e.zyx, KEPT.zyx);',
+    'let w = pick(1 / exp(v), KEPT);',
+    'let w = select(vec3f(), twice(v, 2), KEPT);',
+    'let w = select(vec3f(), damp(-exp(v)), KEPT);',
+    'let w = select(vec3f(), vec3f(1, 1, 1 / exp(v).z), KEPT);',
+  ])('%s', async (body) => {
+    expect(await named(body.replace('KEPT', BACK))).toEqual(['first-non-finite exp(v)']);
+    expect(await named(body.replace('KEPT', FRONT))).toEqual([]);
+  });
+
+  test.each([
+    ['let w = twice(v, 2);', 'exp(v)'],
+    [`let w = select(vec3f(), turned(v), ${FRONT});`, 'exp(v)'],
+    [`let w = select(vec3f(), v / exp(v.z), ${FRONT});`, 'exp(v.z)'],
+    [`let w = select(vec3f(), 1 / exp(100 / zero), ${FRONT});`, 'exp(100 / zero)'],
+  ])('%s', async (body, operation) => {
+    expect(await named(body)).toEqual([`first-non-finite ${operation}`]);
+  });
+});
+
 describe('five f16 values, in a binding that has room for six,', () => {
   const outcome = async (body, type = 'f16') => {
     const text = `enable f16;\n${kernel(body, `@group(0) @binding(2) var<storage, read_write> h: array<${type}>;`)}`;

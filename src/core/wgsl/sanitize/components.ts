@@ -1,4 +1,10 @@
-import type { ExpressionElem, Type } from 'wesl/core';
+import {
+  childElems,
+  type AbstractElem,
+  type ExpressionElem,
+  type FnElem,
+  type Type,
+} from 'wesl/core';
 import { calleeOf, type Program } from '../parse';
 import { componentIndex } from '../rewrite/place';
 
@@ -7,8 +13,9 @@ export type Mask = number;
 
 /** Built-ins whose result depends, in each component, on that component of each vector alone. */
 const COMPONENT_WISE = new Set(
-  `abs bitcast ceil clamp cos exp exp2 extractBits floor fma fract inverseSqrt ldexp log log2 max min
-  mix pow quantizeToF16 round saturate sign sin sqrt step tan tanh trunc`.split(/\s+/),
+  `abs acos acosh asin asinh atan atan2 atanh bitcast ceil clamp cos cosh degrees exp exp2 extractBits
+  floor fma fract inverseSqrt ldexp log log2 max min mix pow quantizeToF16 radians round saturate
+  sign sin sinh smoothstep sqrt step tan tanh trunc`.split(/\s+/),
 );
 
 /** 0 for what is neither a scalar nor a vector. */
@@ -45,7 +52,11 @@ export function componentOperands(program: Program, node: ExpressionElem): Opera
   if (node.kind !== 'call-expression') return [];
   const callee = calleeOf(node);
   const declared = program.declarationOf(callee);
-  if (!declared && COMPONENT_WISE.has(callee.originalName)) return inStep(node.arguments);
+  const isInStep =
+    declared?.kind === 'fn'
+      ? isComponentWise(program, declared)
+      : !declared && COMPONENT_WISE.has(callee.originalName);
+  if (isInStep) return inStep(node.arguments);
   const constructs = declared ? declared.kind === 'alias' : /^vec[234]/.test(callee.originalName);
   if (!constructs || node.arguments.some((part) => countOf(part) === 0)) return [];
   let end = 0;
@@ -56,6 +67,56 @@ export function componentOperands(program: Program, node: ExpressionElem): Opera
   });
   // A lone scalar is repeated.
   return end === count ? parts : [];
+}
+
+const componentWise = new WeakMap<FnElem, boolean>();
+
+/** Whether a function is one formula, without `select`, over vectors whose components never meet. */
+export function isComponentWise(program: Program, fn: FnElem): boolean {
+  if (componentWise.has(fn)) return componentWise.get(fn) === true;
+  // Stored first, so that recursion, which the device will reject, ends here.
+  componentWise.set(fn, false);
+  const countOf = (node: ExpressionElem): number => componentCount(program.typeOf(node));
+  const isScalar = (node: AbstractElem): boolean => {
+    if (node.kind === 'call-expression')
+      return (
+        countOf(node) === 1 &&
+        !program.declarationOf(calleeOf(node)) &&
+        calleeOf(node).originalName !== 'select' &&
+        node.arguments.every(isScalar)
+      );
+    if (node.kind === 'ref') return program.typeOf(node).kind !== 'vector';
+    if (node.kind === 'binary-expression' && countOf(node) !== 1) return false;
+    return childElems(node).every(isScalar);
+  };
+  const last = fn.body.body.at(-1);
+  const size = last?.kind === 'return' && last.value ? countOf(last.value) : 0;
+  const keepsApart = (node: ExpressionElem): boolean => {
+    if (countOf(node) !== size) return countOf(node) === 1 && isScalar(node);
+    if (node.kind === 'ref') return true;
+    const operands = componentOperands(program, node).filter(({ count }) => count === size);
+    if (operands.length === 0)
+      return (
+        node.kind === 'call-expression' &&
+        /^vec[234]/.test(calleeOf(node).originalName) &&
+        node.arguments.length < 2 &&
+        node.arguments.every(isScalar)
+      );
+    const parts = node.kind === 'call-expression' ? node.arguments : childElems(node);
+    return parts.every(
+      (part) => !part.kind.endsWith('-expression') || keepsApart(part as ExpressionElem),
+    );
+  };
+  const known =
+    size > 1 &&
+    fn.body.body.every((node) => {
+      if (node.kind === 'let') return node.init !== undefined && keepsApart(node.init);
+      return node.kind === 'return'
+        ? node.value !== undefined && keepsApart(node.value)
+        : node.kind === 'const';
+    });
+  componentWise.set(fn, known);
+  return known;
 }
 
 /**

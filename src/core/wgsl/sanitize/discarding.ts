@@ -1,5 +1,4 @@
 import {
-  vecType,
   type DeclarationElem,
   type ExpressionElem,
   type FnElem,
@@ -39,11 +38,6 @@ interface Route {
   held: Held;
 }
 
-function partType(whole: Type, size: number): Type {
-  if (whole.kind !== 'vector') return whole;
-  return size === 1 ? whole.elem : vecType(size as 2 | 3, whole.elem);
-}
-
 const merged = (faults: string[]): string => faults.reduce((a, b) => `$merge(${a}, ${b})`);
 
 /** One fault for each set of components. */
@@ -69,9 +63,9 @@ export abstract class DiscardingRewriter extends Rewriter {
   readonly #held = new Map<DeclarationElem, Held>();
   readonly #faultingFunctions = new Set<FnElem>();
 
-  /** WGSL for whether a fault still matters, when only some components of its arm were kept. */
-  protected survivesIn(_result: string, _type: Type): string {
-    return 'true';
+  /** The faults that the node which was just printed keeps by component, as names of variables. */
+  protected componentFaults(_node: ExpressionElem): string[] {
+    return [];
   }
 
   protected faultDeclarations(dataWords: number): string {
@@ -124,23 +118,48 @@ fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return 
 
   protected override expression(node: ExpressionElem, parent?: Parent): string {
     const route = this.#routes.get(node);
-    this.#routes.delete(node);
     if (this.isConstant(node)) return super.expression(node, parent);
     if (route) this.#routeOperands(node, route);
     const before = this.pendingChecks;
-    const text = this.#escaped(node, this.#used(node, super.expression(node, parent), route));
+    const computed = this.#collected(node, super.expression(node, parent), route);
+    this.#routes.delete(node);
+    const text = this.#escaped(node, this.#used(node, computed, route));
     if (!route || this.pendingChecks === before || union(route.masks) === route.enclosing)
       return text;
     this.pendingChecks = before;
-    // Without recursion, nothing reaches this place again while its value is in scope.
-    const slot = this.uniqueName('aside');
-    this.helper(slot, () => `var<private> ${slot} = $CLEAN;`);
-    route.held.set(slot, union(route.masks));
+    const slot = this.#slot(route.held, union(route.masks));
     const keep = `${slot} = $swap(outer);`;
     return `${this.#passing(`${slot}_keep`, route.type, 'outer: $Fault, value: T', keep)}(${TAKE}, ${text})`;
   }
 
+  /** Without recursion, nothing reaches a place again while its value is in scope. */
+  #slot(held: Held, mask: Mask): string {
+    const slot = this.uniqueName('aside');
+    held.set(slot, mask);
+    return this.helper(slot, () => `var<private> ${slot} = $CLEAN;`);
+  }
+
+  /** Moves the faults of single components to their route, or else to `$pending`. */
+  #collected(node: ExpressionElem, text: string, route?: Route): string {
+    const faults = this.componentFaults(node);
+    if (faults.length === 0) return text;
+    const moves = faults.map((fault, index) => {
+      const move = route
+        ? `${this.#slot(route.held, route.masks[index])} = ${fault};`
+        : `$pending = $merge($pending, ${fault});`;
+      return `${move} ${fault} = $CLEAN;`;
+    });
+    const name = this.uniqueName('collect');
+    return `${this.#passing(name, this.program.typeOf(node), 'value: T', moves.join(' '))}(${text})`;
+  }
+
+  /** Whether the components of a node that is being printed may be discarded one by one. */
+  protected isSplit(node: ExpressionElem): boolean {
+    return new Set(this.#routes.get(node)?.masks).size > 1;
+  }
+
   #routeOperands(node: ExpressionElem, { masks, held }: Route): void {
+    if (this.#deferral.escaping.has(node)) return;
     for (const { node: operand, first, count } of componentOperands(this.program, node)) {
       this.#routes.set(operand, {
         type: this.program.typeOf(operand),
@@ -232,12 +251,10 @@ fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return 
         const components = swizzleOf(mask);
         const swizzle = conditionType.kind === 'vector' ? `.${components}` : '';
         const picked = `${side === 0 ? '!' : ''}condition${swizzle}`;
-        const own = partType(type, components.length);
-        const partly = components.length > 1 ? this.survivesIn(`result${swizzle}`, own) : 'false';
         const fault = `fault${side}${components}`;
         return {
           parameter: `${fault}: $Fault`,
-          keep: `if (all(${picked}) | (any(${picked}) & ${partly})) { $pending = $merge($pending, ${fault}); }`,
+          keep: `if (any(${picked})) { $pending = $merge($pending, ${fault}); }`,
         };
       }),
     );

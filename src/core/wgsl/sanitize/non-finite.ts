@@ -3,6 +3,7 @@ import {
   elemScalar,
   isAbstract,
   type ExpressionElem,
+  type FnElem,
   type FunctionCallExpression,
   type Type,
 } from 'wesl/core';
@@ -17,6 +18,7 @@ import type { Store } from '../rewrite/statements';
 import { componentsOf, toWords, valueText } from '../rewrite/values';
 import { writtenText, type Range } from '../shader';
 import { floatsOf, INFINITY_BITS, isFloat, largestBits, riskyOperands } from './arithmetic';
+import { componentCount, componentOperands, isComponentWise } from './components';
 import { DiscardingRewriter, NONE } from './discarding';
 import { blame, type SanitizerFinding } from './findings';
 import { holdsFloats, scanMatrix } from './matrix-values';
@@ -32,9 +34,25 @@ interface Operation {
 /** Added to the rank of a NaN that came from infinities, which any overflow before it outranks. */
 const FROM_INFINITY = 2 ** 31;
 
+/** Where an operation leaves the fault of each component, until its caller collects them. */
+const COMPONENT_FAULTS = ['$fault_x', '$fault_y', '$fault_z', '$fault_w'];
+
 const F32: Type = { kind: 'scalar', scalar: 'f32' };
 
 const wordCount = (type: Type): number => componentsOf(type).length;
+
+/** WGSL for a value, and its type. */
+interface Typed {
+  value: string;
+  type: Type;
+}
+
+/** A scalar stands for every component. */
+const componentOf = ({ value, type }: Typed, index: number): Typed =>
+  type.kind === 'vector' ? { value: `${value}[${index}]`, type: type.elem } : { value, type };
+
+const largestOf = (values: Typed[]): string =>
+  values.map(({ value, type }) => largestBits(value, type)).reduce((a, b) => `max(${a}, ${b})`);
 
 /** An abstract operand takes the scalar type of the result. */
 function operandType(type: Type, result: Type): Type {
@@ -49,19 +67,34 @@ export class NonFiniteSearch extends DiscardingRewriter {
   readonly #operations: Operation[] = [];
   #reports?: Reports;
 
-  protected override survivesIn(result: string, type: Type): string {
-    return isFloat(type) ? `(${largestBits(result, type)} >= ${INFINITY_BITS})` : 'true';
+  /** Such a function leaves its faults by component, for its caller to collect. */
+  #inComponentWise = false;
+  readonly #byComponent = new Set<ExpressionElem>();
+
+  protected override functionBody(fn: FnElem): string {
+    const outer = this.#inComponentWise;
+    this.#inComponentWise = isComponentWise(this.program, fn);
+    const text = super.functionBody(fn);
+    this.#inComponentWise = outer;
+    return text;
   }
 
-  /** Statements that keep the operation if it is the first whose `made` is worse than its `given`. */
-  #kept(operation: Operation, values: string[]): string {
+  protected override componentFaults(node: ExpressionElem): string[] {
+    const callee = node.kind === 'call-expression' && this.program.declarationOf(calleeOf(node));
+    const isCall = callee && callee.kind === 'fn' && isComponentWise(this.program, callee);
+    const hasSome = (this.#byComponent.delete(node) || isCall) && !this.#inComponentWise;
+    return hasSome ? COMPONENT_FAULTS.slice(0, componentCount(this.program.typeOf(node))) : [];
+  }
+
+  /** Gives statements that keep the operation in a fault, if it is the first whose `made` is worse than its `given`. */
+  #keeper(operation: Operation, values: string[]): (fault: string) => string {
     this.pendingChecks++;
     const words = [`${this.#operations.push(operation) - 1}u`, 'rank', ...values];
-    return `$ticks = min($ticks + 1u, ${FROM_INFINITY - 2}u);
+    return (fault) => `$ticks = min($ticks + 1u, ${FROM_INFINITY - 2}u);
   let rank = $ticks + select(0u, ${FROM_INFINITY}u, given == ${INFINITY_BITS});
-  if ((made >= ${INFINITY_BITS}) & (made > given) & (given <= ${INFINITY_BITS}) & (rank < $pending.rank)) {
-    $pending.rank = rank;
-    ${words.map((value, index) => `$pending.data[${index}] = ${value};`).join(' ')}
+  if ((made >= ${INFINITY_BITS}) & (made > given) & (given <= ${INFINITY_BITS}) & (rank < ${fault}.rank)) {
+    ${fault}.rank = rank;
+    ${words.map((value, index) => `${fault}.data[${index}] = ${value};`).join(' ')}
   }`;
   }
 
@@ -69,18 +102,29 @@ export class NonFiniteSearch extends DiscardingRewriter {
   #checked(
     operation: Operation,
     print: (operands: string[]) => string,
-    acrossSubgroup = false,
+    { acrossSubgroup = false, byComponent = false } = {},
   ): string {
     const names = operation.operands.map((_, index) => `$x${index}`);
     const types = operation.operands.map(({ type }) => type);
+    const operands = types.map((type, index) => ({ value: names[index], type }));
     const floats = floatsOf('$result', operation.result);
-    const own = types
-      .map((type, index) => largestBits(names[index], type))
-      .reduce((a, b) => `max(${a}, ${b})`);
-    const kept = this.#kept(operation, [
-      ...toWords(floats.value, componentsOf(floats.type)),
-      ...types.flatMap((type, index) => toWords(names[index], componentsOf(type))),
-    ]);
+    const keep = this.#keeper(
+      operation,
+      [floats, ...operands].flatMap(({ value, type }) => toWords(value, componentsOf(type))),
+    );
+    const check = (fault: string, partOf: (whole: Typed) => Typed): string => {
+      const own = largestOf(operands.map(partOf));
+      return `{
+  let given = ${acrossSubgroup ? `subgroupMax(${own})` : own};
+  let made = ${largestOf([partOf(floats)])};
+  ${keep(fault)}
+  }`;
+    };
+    const checks = byComponent
+      ? COMPONENT_FAULTS.slice(0, componentCount(operation.result)).map((fault, index) =>
+          check(fault, (whole) => componentOf(whole, index)),
+        )
+      : [check('$pending', (whole) => whole)];
     const name = this.uniqueName('operation');
     const parameters = types.map((type, index) => `${names[index]}: ${typeText(type)}`);
     const lenient = acrossSubgroup ? '@diagnostic(off, subgroup_uniformity) ' : '';
@@ -88,9 +132,7 @@ export class NonFiniteSearch extends DiscardingRewriter {
       name,
       () => `${lenient}fn ${name}(${parameters.join(', ')}) -> ${typeText(operation.result)} {
   let $result = ${print(names)};
-  let given = ${acrossSubgroup ? `subgroupMax(${own})` : own};
-  let made = ${largestBits(floats.value, floats.type)};
-  ${kept}
+  ${checks.join(' ')}
   return $result;
 }`,
     );
@@ -103,7 +145,7 @@ export class NonFiniteSearch extends DiscardingRewriter {
     return `var made = 0u; ${scanMatrix(access, array, 'made') ?? ''}
   var given: u32;
   @diagnostic(off, subgroup_uniformity) { given = subgroupMax($fed); }
-  ${this.#kept({ range: access.node, result: F32, operands: [] }, ['made'])}`;
+  ${this.#keeper({ range: access.node, result: F32, operands: [] }, ['made'])('$pending')}`;
   }
 
   protected override callBuiltin(node: FunctionCallExpression, name: string): string {
@@ -141,7 +183,13 @@ export class NonFiniteSearch extends DiscardingRewriter {
         ? names.join(` ${node.operator.value} `)
         : `${node.kind === 'call-expression' ? this.calleeText(node) : ''}(${names.join(', ')})`;
     const operation = { range: node, result, operands: typed };
-    return `${this.#checked(operation, print, callee.startsWith('subgroup'))}(${values.join(', ')})`;
+    const inStep = componentOperands(this.program, node).some(
+      ({ count }) => count === componentCount(result),
+    );
+    const byComponent = inStep && (this.#inComponentWise || this.isSplit(node));
+    if (byComponent) this.#byComponent.add(node);
+    const manner = { acrossSubgroup: callee.startsWith('subgroup'), byComponent };
+    return `${this.#checked(operation, print, manner)}(${values.join(', ')})`;
   }
 
   protected override store(store: Store): string {
@@ -174,9 +222,12 @@ export class NonFiniteSearch extends DiscardingRewriter {
       () =>
         `var<private> $ticks: u32; var<private> $fed: u32;${this.faultDeclarations(dataWords)}\n${reports.declarations()}`,
     );
+    for (const fault of COMPONENT_FAULTS)
+      this.helper(fault, () => `var<private> ${fault} = $CLEAN;`);
     const slot = `2u * $pending.data[0] + u32($pending.rank >= ${FROM_INFINITY}u)`;
     return {
-      end: `$pending = $merge($pending, $firm);
+      // A call that stands as a statement leaves the faults of its components uncollected.
+      end: `${['$firm', ...COMPONENT_FAULTS].map((fault) => `$pending = $merge($pending, ${fault});`).join(' ')}
   if ($pending.rank != ${NONE}) { $report(${slot}, $pending.data); }`,
     };
   }
