@@ -1,4 +1,5 @@
 import { bytesOf } from '../dtypes/typed-view';
+import { rewrittenName, rewrittenOverrides } from '../wgsl/rewrite/hidden-builtins';
 import type { ExtraBuffer } from '../wgsl/rewrite/records';
 import { splice } from '../wgsl/shader';
 import {
@@ -68,7 +69,13 @@ export function recordsOf(pass: Launch, text: string, extra: ExtraBuffer): Value
     dispatches: [
       {
         ...dispatch,
-        kernel: { ...kernel, shader: { ...kernel.shader, ...shader }, textKey: contentKey(text) },
+        kernel: {
+          ...kernel,
+          shader: { ...kernel.shader, ...shader },
+          textKey: contentKey(text),
+          entry: rewrittenName(kernel.entry),
+          constants: rewrittenOverrides(kernel.constants),
+        },
         bindings: [...bindings.filter((other) => other !== carrier), records],
       },
     ],

@@ -1,5 +1,5 @@
 import type { HasAttributes } from 'wesl/core';
-import { attributeArguments } from '../parse';
+import { attributeArguments, nameOf } from '../parse';
 import type { Kernel } from './kernel';
 import { typeText } from './place';
 import type { Bookends } from './rewriter';
@@ -20,7 +20,7 @@ function builtinOf({ attributes = [] }: HasAttributes): string | undefined {
 
 /** An entry point around the kernel's own, so that work after it survives an early `return`. */
 export function entryPoint(
-  { program, entry, dispatch }: Kernel,
+  { program, entry }: Kernel,
   main: string,
   added: string[],
   { begin = '', end = '' }: Bookends,
@@ -50,7 +50,7 @@ export function entryPoint(
 var<private> $group: u32;
 var<private> $local: u32;
 @compute ${sizes.join(' ')}
-fn ${dispatch.entry}(${parameters.join(', ')}) {
+fn ${nameOf(entry)}(${parameters.join(', ')}) {
   $group = ${id}.x + ${count}.x * (${id}.y + ${count}.y * ${id}.z);
   $local = ${local};
   ${facts.map(([name, value]) => `${name} = ${value};`).join(' ')}

@@ -1,11 +1,12 @@
-import { stdWgsl, visitAst, type FnElem, type GlobalVarElem } from 'wesl/core';
+import type { FnElem, GlobalVarElem } from 'wesl/core';
 import { toIds } from '../../protocol/invocation-text';
 import type { Invocation } from '../../protocol/result';
 import { layoutOf, runtimeArray } from '../layout';
 import { nameOf, parse, type Program } from '../parse';
 import { isBinding, workgroupSizeOf, type Size3 } from '../reflect';
-import { splice, type Edit, type Shader } from '../shader';
+import type { Shader } from '../shader';
 import { Reaches, type Reach } from '../uses';
+import { rewrittenOverrides, withoutHiddenBuiltins, writtenName } from './hidden-builtins';
 import { typeMatrices } from './matrix-types';
 
 export interface BoundBuffer {
@@ -28,34 +29,7 @@ export interface Dispatch {
   limits: { maxStorageBuffersPerShaderStage: number; maxStorageBufferBindingSize: number };
 }
 
-/** Added code calls built-ins, so a declaration that hides one, such as `max`, gets another name. */
-function withoutHiddenBuiltins(shader: Shader): Shader {
-  const program = parse(shader);
-  const hiding = new Set(
-    (['gvar', 'const', 'alias', 'struct', 'fn'] as const)
-      .flatMap((kind) => program.all(kind))
-      .filter((node) => stdWgsl(nameOf(node))),
-  );
-  if (hiding.size === 0) return shader;
-  const edits: Edit[] = [];
-  const hidingNodes: Set<unknown> = hiding;
-  for (const declaration of program.declarations) {
-    visitAst(declaration, (node) => {
-      if (node.kind !== 'ref' && node.kind !== 'decl') return;
-      const target = node.kind === 'ref' ? program.declarationOf(node.ident) : node.ident.declElem;
-      if (!hidingNodes.has(target)) return;
-      const { originalName } = node.ident;
-      const { start } = node;
-      edits.push({ start, end: start + originalName.length, text: `${originalName}${RENAMED}` });
-    });
-  }
-  return splice(shader, edits);
-}
-
-const RENAMED = '_hidden0';
-
-/** A declaration's name as its author wrote it. */
-export const writtenName = (name: string): string => name.replace(RENAMED, '');
+export { writtenName };
 
 export const product = (sizes: readonly number[]): number =>
   sizes.reduce((all, size) => all * size, 1);
@@ -78,7 +52,9 @@ export class Kernel {
     readonly dispatch: Dispatch,
     readonly trimsPadding = false,
   ) {
-    this.program = parse(withoutHiddenBuiltins(dispatch.shader)).withOverrides(dispatch.overrides);
+    this.program = parse(withoutHiddenBuiltins(dispatch.shader)).withOverrides(
+      rewrittenOverrides(dispatch.overrides),
+    );
     typeMatrices(this.program);
     const entry = this.program.all('fn').find((fn) => writtenName(nameOf(fn)) === dispatch.entry);
     if (!entry) throw new RangeError(`The shader has no function ${dispatch.entry}.`);
