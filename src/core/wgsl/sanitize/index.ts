@@ -2,6 +2,7 @@ import type { Finding } from '../../protocol/result';
 import { Kernel, type Dispatch } from '../rewrite/kernel';
 import type { Relaunch } from '../rewrite/records';
 import { MemoryChecks } from './checks';
+import { uncheckedExchanges } from './exchanges';
 import { distinct, isOutOfBounds, type SanitizerFinding } from './findings';
 import { NonFiniteSearch } from './non-finite';
 import { RacePairs } from './race-pairs';
@@ -16,6 +17,7 @@ export class Sanitizer {
   readonly #checks: MemoryChecks;
   /** Finds the indices that only the rounding of a binding's size keeps in bounds. */
   readonly #paddingChecks?: MemoryChecks;
+  readonly #notes: SanitizerFinding[];
   #races?: RacePairs;
   #nonFinite?: NonFiniteSearch;
 
@@ -23,6 +25,7 @@ export class Sanitizer {
     const kernel = new Kernel(dispatch);
     const trimmed = kernel.trimmed();
     this.#checks = new MemoryChecks(kernel);
+    this.#notes = uncheckedExchanges(kernel);
     this.#paddingChecks = trimmed && new MemoryChecks(trimmed);
   }
 
@@ -45,6 +48,6 @@ export class Sanitizer {
     // What a kernel computes from a race is up to the schedule, and says nothing of its arithmetic.
     if (sawNonFinite && !findings.some((finding) => finding.kind === 'race' && fails(finding)))
       findings.push(...(await (this.#nonFinite ??= new NonFiniteSearch(kernel)).search(relaunch)));
-    return distinct(findings);
+    return distinct([...findings, ...this.#notes]);
   }
 }
