@@ -230,7 +230,7 @@ describe('nothing is accused in', () => {
     ],
     [
       'atomics',
-      'atomicStore(&n, 0); atomicAdd(&n, 1); let old = atomicCompareExchangeWeak(&n, 1, 2).old_value; let v = atomicLoad(&n);',
+      'atomicStore(&n, 0); atomicAdd(&n, 1); let old = atomicCompareExchangeWeak(&n, 1, 2).old_value; if (old == 1) { let v = atomicLoad(&n); }',
       'var<workgroup> n: atomic<u32>;',
     ],
     [
@@ -430,6 +430,90 @@ describe('an overflow that a division hides counts in the components that select
   });
 });
 
+describe('a negative base of pow', () => {
+  const found = async (body, name = 'swiftshader') => {
+    const { verdict, findings } = await sanitized(kernel(body), {}, { adapter: { name } });
+    expect(verdict).toBe('pass');
+    return findings.map(({ kind, message }) => `${kind} ${message}`);
+  };
+
+  test.each([
+    ['let v = pow(-x[1], 3.0);', 'lavapipe', '-x[1] = -2, 3.0'],
+    ['let v = pow(-x[1], 3.0);', 'swiftshader', '-x[1] = -2, 3.0'],
+    ['let v = 1 + pow(-2, x[1]);', 'swiftshader', '-2, x[1] = 2'],
+    ['let v = pow(vec2f(1, -x[0]), vec2(2));', 'lavapipe', 'vec2f(1, -x[0]) = (1, -1)'],
+  ])('is told in %s on %s', async (body, adapter, operands) => {
+    const [only, ...others] = await found(body, adapter);
+    expect(others).toEqual([]);
+    expect(only).toMatch(/^first-non-finite pow.*WGSL leaves its result open/);
+    expect(only).toContain(`has a negative base: ${operands}`);
+  });
+
+  test.each([
+    'let v = pow(x[1], -3.0) + pow(2, -x[0]) + pow(abs(-x[0]), 2);',
+    'let a = f32(l) - 3.5; let v = select(0, pow(a, 3), a > 0);',
+    'let a = vec2f(x[0], -x[0]); let v = select(vec2f(), pow(a, vec2(3)), a > vec2f());',
+  ])('is not in %s', async (body) => {
+    expect(await found(body)).toEqual([]);
+  });
+
+  test('whose result is finite hides no later overflow', async () => {
+    expect(await found('let a = pow(-x[1], 2.0); let b = exp(100 * x[0]);', 'lavapipe')).toEqual([
+      expect.stringContaining('exp(100 * x[0]) gives Inf'),
+    ]);
+  });
+});
+
+describe('a compare-exchange', () => {
+  const TRY = 'atomicCompareExchangeWeak(&n, old, old + 1)';
+  const notes = async (body) => {
+    const text = kernel(
+      `atomicStore(&n, 0); workgroupBarrier(); var old = atomicLoad(&n);\n${body}`,
+      'var<workgroup> n: atomic<u32>; fn halve(v: u32) -> u32 { return v / 2; }',
+    );
+    const { verdict, findings } = await sanitized(text);
+    expect(verdict).toBe('pass');
+    return findings.map(({ kind, line }) => `${kind} ${line}`);
+  };
+
+  test.each([
+    `${TRY};`,
+    `_ = ${TRY};`,
+    `let r = ${TRY}; let done = r.exchanged;`,
+    `for (var k = 0; k < 2; k++) { let r = ${TRY}; old = r.old_value; }`,
+  ])('gets a note in %s', async (body) => {
+    expect(await notes(body)).toEqual(['note 9']);
+  });
+
+  test.each([
+    `loop { let r = ${TRY}; if (r.exchanged) { break; } old = r.old_value; }`,
+    `var done = false; while (!done) { let r = ${TRY}; done = r.exchanged; old = r.old_value; }`,
+    `while (old < 3) { old = ${TRY}.old_value; }`,
+    `let r = halve(${TRY}.old_value);`,
+  ])('gets none in %s', async (body) => {
+    expect(await notes(body)).toEqual([]);
+  });
+});
+
+test.each(['max', 'select', 'main'])(
+  'overrides and an entry point named %s may hide built-ins',
+  async (entry) => {
+    const text = kernel(
+      'let v = x[l + min + any]; //!',
+      'override min = 0u; @id(7) override any = 0u; override all = 2; var<workgroup> s: array<f32, all>;',
+    )
+      .replace('fn main', `fn ${entry}`)
+      .replace('size(8)', 'size(4 * all)');
+    const { findings } = await sanitized(text, { stage: { overrides: { min: 2, any: 3 } } });
+    expect(findings).toMatchObject([
+      {
+        line: lineWith(text, '//!'),
+        message: expect.stringContaining('x[l + min + any] at index 12'),
+      },
+    ]);
+  },
+);
+
 describe('five f16 values, in a binding that has room for six,', () => {
   const outcome = async (body, type = 'f16') => {
     const text = `enable f16;\n${kernel(body, `@group(0) @binding(2) var<storage, read_write> h: array<${type}>;`)}`;
@@ -465,6 +549,20 @@ describe('five f16 values, in a binding that has room for six,', () => {
     expect(await outcome('if (i < 3) { h[i] = vec2h(); }', 'vec2h')).toEqual(['pass']);
   });
 });
+
+test.each(['swiftshader', 'lavapipe'])(
+  'the one bad read among 200 unrolled selects is found on %s',
+  async (name) => {
+    const lines = Array.from(
+      { length: 200 },
+      (_, k) => `sum += select(0, x[l + ${k}], l + ${k} < ${k === 150 ? 151 : 12});`,
+    );
+    const text = kernel(`var sum = 0.0;\n${lines.join('\n')}`);
+    expect((await sanitized(text, {}, { adapter: { name } })).findings).toMatchObject([
+      { kind: 'out-of-bounds', line: lineWith(text, '< 151') },
+    ]);
+  },
+);
 
 test('faults on many lines are all found, in the order of the source', async () => {
   const text = kernel(

@@ -1,5 +1,12 @@
-import { concretize, elemScalar, type ExpressionElem, type Type } from 'wesl/core';
+import {
+  concretize,
+  elemScalar,
+  type ExpressionElem,
+  type FunctionCallExpression,
+  type Type,
+} from 'wesl/core';
 import { calleeOf, type Program } from '../parse';
+import { typeText } from '../rewrite/place';
 import { componentsOf, toWords } from '../rewrite/values';
 
 /** The built-ins whose result can be NaN or infinite although their operands are not. */
@@ -38,6 +45,16 @@ export function riskyOperands(
   );
   return constructs && narrows && scalarOf(type) === 'f16' ? node.arguments : undefined;
 }
+
+/** WGSL leaves the result of `pow` open for a negative base, so no look at the result can tell. */
+export const isPower = (program: Program, node: ExpressionElem): node is FunctionCallExpression =>
+  node.kind === 'call-expression' &&
+  calleeOf(node).originalName === 'pow' &&
+  !program.declarationOf(calleeOf(node));
+
+/** WGSL for whether a scalar, or any component of a vector, is below zero. */
+export const anyNegative = (value: string, type: Type): string =>
+  `any(${value} < ${typeText(type)}())`;
 
 /** The floats in the result of a risky expression. Only `pack2x16float` has an integer result. */
 export function floatsOf(value: string, type: Type): { value: string; type: Type } {

@@ -5,7 +5,7 @@ import type { Bookends } from '../rewrite/rewriter';
 import { INFINITY_BITS } from './arithmetic';
 import { BoundsRewriter } from './bounds';
 import { NONE } from './discarding';
-import type { FaultIds } from './fault-ids';
+import { NUMBERED_FAULT, type FaultIds } from './fault-ids';
 import { boundsFinding, sharedFinding, type SanitizerFinding } from './findings';
 import { Reports, type Report } from './reports';
 import type { Shadow } from './shadow';
@@ -98,19 +98,20 @@ export class MemoryChecks extends BoundsRewriter {
 
     const raise = ['pending', 'firm'].map(
       (channel) => `fn $raise_${channel}(isFault: bool, id: u32, a: u32, b: u32) {
-  if (isFault & (id > $floor)) { $${channel} = $merge($${channel}, $Fault(id, id, $Data(a, b))); }
+  if (isFault & (id > $floor)) { $${channel} = $merge($${channel}, $Fault(id, ~id, a, b)); }
 }`,
     );
     const state = `var<private> $floor: u32;
 var<private> $largest: u32;
 fn $flush(fault: $Fault) {
-  if (fault.rank == ${NONE}) { return; }
-  $report(fault.rank, fault.data);
-  if (fault.top > fault.rank) { atomicMax(${word(flags.resume)}, ~fault.rank); }
+  if (fault.x == ${NONE}) { return; }
+  $report(fault.x, $Data(fault.z, fault.w));
+  if (~fault.y > fault.x) { atomicMax(${word(flags.resume)}, ~fault.x); }
 }`;
     this.helper('$flush', () =>
       [
-        this.faultDeclarations(2),
+        NUMBERED_FAULT,
+        this.faultDeclarations(),
         state,
         ...raise,
         windows.declarations(),

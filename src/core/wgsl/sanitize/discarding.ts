@@ -68,19 +68,11 @@ export abstract class DiscardingRewriter extends Rewriter {
     return [];
   }
 
-  protected faultDeclarations(dataWords: number): string {
+  /** A subclass declares the type `$Fault`, its value `$CLEAN`, and `$merge` of two. */
+  protected faultDeclarations(): string {
     return `
-alias $Data = array<u32, ${dataWords}>;
-struct $Fault { rank: u32, top: u32, data: $Data }
-const $CLEAN = $Fault(${NONE}, 0u, $Data());
 var<private> $pending = $CLEAN;
 var<private> $firm = $CLEAN;
-fn $merge(a: $Fault, b: $Fault) -> $Fault {
-  var merged = a;
-  if (b.rank < a.rank) { merged = b; }
-  merged.top = max(a.top, b.top);
-  return merged;
-}
 fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return held; }`;
   }
 

@@ -1,5 +1,15 @@
+import { NONE } from './discarding';
 import type { Shadow } from './shadow';
 import type { SharedVariable, Site } from './shared-variable';
+
+/**
+ * The lowest id, the complement of the highest, and two words on the lowest. Every check inlines a
+ * merge, and drivers take far longer over copies of a struct, or over a branch within a branch.
+ */
+export const NUMBERED_FAULT = `alias $Data = array<u32, 2>;
+alias $Fault = vec4u;
+const $CLEAN = $Fault(${NONE}, ${NONE}, 0u, 0u);
+fn $merge(a: $Fault, b: $Fault) -> $Fault { return $Fault(min(a.xy, b.xy), select(a.zw, b.zw, b.x < a.x)); }`;
 
 /** An access to shared memory, and the one that it races with. Without that, it read what nothing wrote. */
 export interface SharedFault {

@@ -17,7 +17,15 @@ import type { Bookends } from '../rewrite/rewriter';
 import type { Store } from '../rewrite/statements';
 import { componentsOf, toWords, valueText } from '../rewrite/values';
 import { writtenText, type Range } from '../shader';
-import { floatsOf, INFINITY_BITS, isFloat, largestBits, riskyOperands } from './arithmetic';
+import {
+  anyNegative,
+  floatsOf,
+  INFINITY_BITS,
+  isFloat,
+  isPower,
+  largestBits,
+  riskyOperands,
+} from './arithmetic';
 import { componentCount, componentOperands, isComponentWise } from './components';
 import { DiscardingRewriter, NONE } from './discarding';
 import { blame, type SanitizerFinding } from './findings';
@@ -31,8 +39,13 @@ interface Operation {
   operands: { range: Range; type: Type }[];
 }
 
-/** Added to the rank of a NaN that came from infinities, which any overflow before it outranks. */
-const FROM_INFINITY = 2 ** 31;
+/** A rank is a tier and then a tick, so that a lesser finding never hides an overflow. */
+const TIER_SHIFT = 30;
+const TIERS = { fromFinite: 0, openResult: 1, fromInfinity: 2 };
+const TIER_COUNT = Object.keys(TIERS).length;
+
+/** The operation's number, its rank, and whether its base is negative. */
+const HEAD_WORDS = 3;
 
 /** Where an operation leaves the fault of each component, until its caller collects them. */
 const COMPONENT_FAULTS = ['$fault_x', '$fault_y', '$fault_z', '$fault_w'];
@@ -86,13 +99,19 @@ export class NonFiniteSearch extends DiscardingRewriter {
     return hasSome ? COMPONENT_FAULTS.slice(0, componentCount(this.program.typeOf(node))) : [];
   }
 
-  /** Gives statements that keep the operation in a fault, if it is the first whose `made` is worse than its `given`. */
-  #keeper(operation: Operation, values: string[]): (fault: string) => string {
+  /**
+   * Gives statements that keep the operation in a fault, if it is the first whose `made` is worse
+   * than its `given`, or whose result WGSL leaves open.
+   */
+  #keeper(operation: Operation, values: string[]): (fault: string, isOpen?: string) => string {
     this.pendingChecks++;
-    const words = [`${this.#operations.push(operation) - 1}u`, 'rank', ...values];
-    return (fault) => `$ticks = min($ticks + 1u, ${FROM_INFINITY - 2}u);
-  let rank = $ticks + select(0u, ${FROM_INFINITY}u, given == ${INFINITY_BITS});
-  if ((made >= ${INFINITY_BITS}) & (made > given) & (given <= ${INFINITY_BITS}) & (rank < ${fault}.rank)) {
+    const words = [`${this.#operations.push(operation) - 1}u`, 'rank', 'u32(isOpen)', ...values];
+    return (fault, isOpen = 'false') => `$ticks = min($ticks + 1u, ${2 ** TIER_SHIFT - 1}u);
+  let isOpen = ${isOpen};
+  let isWorse = (made >= ${INFINITY_BITS}) & (made > given) & (given <= ${INFINITY_BITS});
+  let tier = select(${TIERS.openResult}u, select(${TIERS.fromFinite}u, ${TIERS.fromInfinity}u, given == ${INFINITY_BITS}), isWorse);
+  let rank = (tier << ${TIER_SHIFT}u) | $ticks;
+  if ((isWorse | isOpen) & (rank < ${fault}.rank)) {
     ${fault}.rank = rank;
     ${words.map((value, index) => `${fault}.data[${index}] = ${value};`).join(' ')}
   }`;
@@ -102,7 +121,7 @@ export class NonFiniteSearch extends DiscardingRewriter {
   #checked(
     operation: Operation,
     print: (operands: string[]) => string,
-    { acrossSubgroup = false, byComponent = false } = {},
+    { acrossSubgroup = false, byComponent = false, hasBase = false } = {},
   ): string {
     const names = operation.operands.map((_, index) => `$x${index}`);
     const types = operation.operands.map(({ type }) => type);
@@ -114,10 +133,11 @@ export class NonFiniteSearch extends DiscardingRewriter {
     );
     const check = (fault: string, partOf: (whole: Typed) => Typed): string => {
       const own = largestOf(operands.map(partOf));
+      const base = partOf(operands[0]);
       return `{
   let given = ${acrossSubgroup ? `subgroupMax(${own})` : own};
   let made = ${largestOf([partOf(floats)])};
-  ${keep(fault)}
+  ${keep(fault, hasBase ? anyNegative(base.value, base.type) : undefined)}
   }`;
     };
     const checks = byComponent
@@ -188,7 +208,11 @@ export class NonFiniteSearch extends DiscardingRewriter {
     );
     const byComponent = inStep && (this.#inComponentWise || this.isSplit(node));
     if (byComponent) this.#byComponent.add(node);
-    const manner = { acrossSubgroup: callee.startsWith('subgroup'), byComponent };
+    const manner = {
+      acrossSubgroup: callee.startsWith('subgroup'),
+      byComponent,
+      hasBase: isPower(this.program, node),
+    };
     return `${this.#checked(operation, print, manner)}(${values.join(', ')})`;
   }
 
@@ -214,17 +238,27 @@ export class NonFiniteSearch extends DiscardingRewriter {
         wordCount(floatsOf('', result).type),
       ),
     );
-    const dataWords = 2 + Math.max(0, ...sizes);
-    const reports = new Reports(this.kernel, this.records, 2 * sizes.length + 1, dataWords);
+    const dataWords = HEAD_WORDS + Math.max(0, ...sizes);
+    const reports = new Reports(
+      this.kernel,
+      this.records,
+      TIER_COUNT * sizes.length + 1,
+      dataWords,
+    );
     this.#reports = reports;
     this.helper(
       '$ticks',
       () =>
-        `var<private> $ticks: u32; var<private> $fed: u32;${this.faultDeclarations(dataWords)}\n${reports.declarations()}`,
+        `var<private> $ticks: u32; var<private> $fed: u32;
+alias $Data = array<u32, ${dataWords}>;
+struct $Fault { rank: u32, data: $Data }
+const $CLEAN = $Fault(${NONE}, $Data());
+fn $merge(a: $Fault, b: $Fault) -> $Fault { var first = a; if (b.rank < a.rank) { first = b; } return first; }
+${this.faultDeclarations()}\n${reports.declarations()}`,
     );
     for (const fault of COMPONENT_FAULTS)
       this.helper(fault, () => `var<private> ${fault} = $CLEAN;`);
-    const slot = `2u * $pending.data[0] + u32($pending.rank >= ${FROM_INFINITY}u)`;
+    const slot = `${TIER_COUNT}u * $pending.data[0] + ($pending.rank >> ${TIER_SHIFT}u)`;
     return {
       // A call that stands as a statement leaves the faults of its components uncollected.
       end: `${['$firm', ...COMPONENT_FAULTS].map((fault) => `$pending = $merge($pending, ${fault});`).join(' ')}
@@ -238,7 +272,7 @@ export class NonFiniteSearch extends DiscardingRewriter {
     const first = reports.sort((a, b) => a.data[1] - b.data[1]).at(0);
     if (!first) return [];
     const { range, result, operands } = this.#operations[first.data[0]];
-    let next = 2;
+    let next = HEAD_WORDS;
     const take = (type: Type): string =>
       valueText(type, first.data.subarray(next, (next += wordCount(type))));
     const written = (part: Range): string => writtenText(this.program.shader, part);
@@ -251,18 +285,22 @@ export class NonFiniteSearch extends DiscardingRewriter {
       Number.parseFloat(it.text) === Number(it.value) ? it.text : `${it.text} = ${it.value}`,
     );
     const { invocation, who } = blame(this.kernel, first);
-    const fromInfinity = first.data[1] >= FROM_INFINITY;
+    const told = `${[...new Set(list)].join(', ')}, in invocation ${who}`;
+    const place = { ...this.positionOf(range), invocation, subject: written(range) };
+    if (first.data[2] !== 0) {
+      const message = `${written(range)} has a negative base: ${told}. WGSL leaves its result open, whatever this adapter gives: another may give NaN or the wrong sign. For a whole exponent, multiply instead.`;
+      return [{ kind: 'first-non-finite', message, ...place }];
+    }
+    const fromInfinity = first.data[1] >>> TIER_SHIFT === TIERS.fromInfinity;
     const source = fromInfinity ? 'an infinity that this kernel did not make' : 'finite values';
     return [
       {
         kind: fromInfinity ? 'note' : 'first-non-finite',
         message:
           operands.length > 0
-            ? `${written(range)} gives ${made} from ${source}: ${[...new Set(list)].join(', ')}, in invocation ${who}.`
+            ? `${written(range)} gives ${made} from ${source}: ${told}.`
             : `The matrix that is stored here holds a magnitude of ${made}, which its arithmetic made from ${source}, in the subgroup of invocation ${who}.`,
-        ...this.positionOf(range),
-        invocation,
-        subject: written(range),
+        ...place,
       },
     ];
   }

@@ -1,6 +1,6 @@
 import type { Relaunch } from '../rewrite/records';
 import type { Bookends } from '../rewrite/rewriter';
-import { isCarried, type FaultIds } from './fault-ids';
+import { NUMBERED_FAULT, isCarried, type FaultIds } from './fault-ids';
 import { sharedFinding, type SanitizerFinding } from './findings';
 import { MirroringRewriter } from './mirroring';
 import { Reports, type Report } from './reports';
@@ -63,7 +63,12 @@ export class RacePairs extends MirroringRewriter {
     );
     this.#plan = { ids, reports, windows };
     this.helper('$report', () =>
-      [this.faultDeclarations(2), windows.declarations(), reports.declarations()].join('\n'),
+      [
+        NUMBERED_FAULT,
+        this.faultDeclarations(),
+        windows.declarations(),
+        reports.declarations(),
+      ].join('\n'),
     );
     return { begin: windows.begin() };
   }

@@ -3,7 +3,15 @@ import type { Parent } from '../rewrite/expressions';
 import type { MatrixAccess } from '../rewrite/matrix-access';
 import { placeText, placeType, typeTag, typeText, type Place } from '../rewrite/place';
 import type { Store } from '../rewrite/statements';
-import { floatsOf, isFloat, largestBits, riskyOperands } from './arithmetic';
+import {
+  anyNegative,
+  floatsOf,
+  INFINITY_BITS,
+  isFloat,
+  isPower,
+  largestBits,
+  riskyOperands,
+} from './arithmetic';
 import { holdsFloats, scanMatrix } from './matrix-values';
 import { MirroringRewriter } from './mirroring';
 
@@ -25,6 +33,27 @@ export abstract class WatchingRewriter extends MirroringRewriter {
       name,
       () => `fn ${name}(value: ${typeText(type)}) -> ${typeText(type)} {
   $largest = max($largest, ${largestBits(floats.value, floats.type)});
+  return value;
+}`,
+    );
+    return `${name}(${text})`;
+  }
+
+  /** A negative base of `pow` counts as an infinity. */
+  protected override expression(node: ExpressionElem, parent?: Parent): string {
+    const text = super.expression(node, parent);
+    const isBase =
+      parent?.kind === 'call-expression' &&
+      parent.arguments[0] === node &&
+      isPower(this.program, parent);
+    if (!isBase || (this.isConstant(node) && (this.program.constant(node) ?? -1) >= 0)) return text;
+    const type = this.program.typeOf(parent);
+    if (!isFloat(type)) return text;
+    const name = `$base_${typeTag(type)}`;
+    this.helper(
+      name,
+      () => `fn ${name}(value: ${typeText(type)}) -> ${typeText(type)} {
+  $largest = max($largest, select(0u, ${INFINITY_BITS}, ${anyNegative('value', type)}));
   return value;
 }`,
     );
