@@ -174,6 +174,13 @@ describe('a fault is named on its line', () => {
       /exp\(x\[0\] \* 100\) gives Inf .* = 100/,
     ],
     [
+      'an operand that starts with a number',
+      'let v = exp(100 * x[0]); //!',
+      '',
+      'first-non-finite',
+      /100 \* x\[0\] = 100/,
+    ],
+    [
       'the first of two',
       'let a = sqrt(-x[0]); //!\nlet b = log(x[0] - 1);',
       '',
@@ -335,6 +342,7 @@ describe('select forgets a bad read only if nothing comes of it:', () => {
       'select(vec2f(), v, second)',
       'select(v, vec2f(), first)',
       'select(vec2f(), v.yx, first)',
+      'select(vec2f(), select(vec2f(1), v, l < 8), second)',
       'select(vec2f(), (v).yy, first)',
       'select(vec2f(), v + v.yx, first)',
       'select(vec2f(), v * v.y, first)',
@@ -375,6 +383,7 @@ describe('select forgets a bad read only if nothing comes of it:', () => {
       'select(vec2f(), v, first)',
       'select(v, vec2f(), !first)',
       'select(vec2f(), v.yx, second)',
+      'select(vec2f(), select(vec2f(1), v, l < 8), first)',
       'select(vec2f(), fma(-v, (v), vec2f(x[1])) * x[0], first)',
       'select(vec2u(), vec2u(v), first)',
       'select(vec3f(), vec3f(1, v), vec3(true, first))',
@@ -412,6 +421,8 @@ describe('an overflow that a division hides counts in the components that select
     'let e = exp(v); let w = select(1 / e, vec3f(), !KEPT);',
     'let e = exp(v); let w = select(vec3f(), 1 / e.zyx, KEPT.zyx);',
     'let w = pick(1 / exp(v), KEPT);',
+    'let w = select(vec3f(), select(v, 1 / exp(v), l < 8), KEPT);',
+    'let s = select(1 / exp(v), v, v < vec3f()); let w = select(vec3f(), s, KEPT);',
     'let w = select(vec3f(), twice(v, 2), KEPT);',
     'let w = select(vec3f(), damp(-exp(v)), KEPT);',
     'let w = select(vec3f(), vec3f(1, 1, 1 / exp(v).z), KEPT);',
@@ -438,15 +449,15 @@ describe('a negative base of pow', () => {
   };
 
   test.each([
-    ['let v = pow(-x[1], 3.0);', 'lavapipe', '-x[1] = -2, 3.0'],
-    ['let v = pow(-x[1], 3.0);', 'swiftshader', '-x[1] = -2, 3.0'],
-    ['let v = 1 + pow(-2, x[1]);', 'swiftshader', '-2, x[1] = 2'],
+    ['let v = pow(-x[1], 3.0);', 'lavapipe', '-x[1] = -2'],
+    ['let v = pow(-x[1], 3.0);', 'swiftshader', '-x[1] = -2'],
+    ['let v = 1 + pow(-2, x[1]);', 'swiftshader', '-2'],
     ['let v = pow(vec2f(1, -x[0]), vec2(2));', 'lavapipe', 'vec2f(1, -x[0]) = (1, -1)'],
   ])('is told in %s on %s', async (body, adapter, operands) => {
     const [only, ...others] = await found(body, adapter);
     expect(others).toEqual([]);
     expect(only).toMatch(/^first-non-finite pow.*WGSL leaves its result open/);
-    expect(only).toContain(`has a negative base: ${operands}`);
+    expect(only).toContain(`has a negative base: ${operands}, in`);
   });
 
   test.each([

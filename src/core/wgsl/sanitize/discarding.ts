@@ -7,7 +7,7 @@ import {
 } from 'wesl/core';
 import type { NodeOf } from '../parse';
 import { localName, type Parent } from '../rewrite/expressions';
-import { typeTag, typeText } from '../rewrite/place';
+import { componentIndex, typeTag, typeText } from '../rewrite/place';
 import { Rewriter, type Argument } from '../rewrite/rewriter';
 import {
   componentCount,
@@ -22,6 +22,9 @@ import { Deferral, isSelect } from './deferral';
 
 /** The rank of no fault. */
 export const NONE = '0xffffffffu';
+
+/** Where an expression leaves the fault of each component, until they are collected just after it. */
+export const COMPONENT_FAULTS = ['$fault_x', '$fault_y', '$fault_z', '$fault_w'];
 
 const TAKE = '$swap($CLEAN)';
 
@@ -62,17 +65,15 @@ export abstract class DiscardingRewriter extends Rewriter {
   /** For the `let`s and parameters of the functions that are being printed. */
   readonly #held = new Map<DeclarationElem, Held>();
   readonly #faultingFunctions = new Set<FnElem>();
-
-  /** The faults that the node which was just printed keeps by component, as names of variables. */
-  protected componentFaults(_node: ExpressionElem): string[] {
-    return [];
-  }
+  /** The nodes that are being printed, and that use `COMPONENT_FAULTS`. */
+  protected readonly uncollected = new Set<ExpressionElem>();
 
   /** A subclass declares the type `$Fault`, its value `$CLEAN`, and `$merge` of two. */
   protected faultDeclarations(): string {
     return `
 var<private> $pending = $CLEAN;
 var<private> $firm = $CLEAN;
+${COMPONENT_FAULTS.map((fault) => `var<private> ${fault} = $CLEAN;`).join(' ')}
 fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return held; }`;
   }
 
@@ -133,8 +134,8 @@ fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return 
 
   /** Moves the faults of single components to their route, or else to `$pending`. */
   #collected(node: ExpressionElem, text: string, route?: Route): string {
-    const faults = this.componentFaults(node);
-    if (faults.length === 0) return text;
+    if (!this.uncollected.delete(node)) return text;
+    const faults = COMPONENT_FAULTS.slice(0, componentCount(this.program.typeOf(node)));
     const moves = faults.map((fault, index) => {
       const move = route
         ? `${this.#slot(route.held, route.masks[index])} = ${fault};`
@@ -223,30 +224,40 @@ fn $swap(next: $Fault) -> $Fault { let held = $pending; $pending = next; return 
     if (!discards) return super.callBuiltin(node, name);
 
     // Each component goes by that of the condition, or all by a scalar one.
-    const masks = eachComponent(type).map((mask) => (conditionType.kind === 'vector' ? mask : 1));
+    const isSplit = this.isSplit(node);
+    const masks = eachComponent(type).map((mask) =>
+      isSplit || conditionType.kind === 'vector' ? mask : 1,
+    );
     const held = [onFalse, onTrue].map((arm) => this.#setAside(arm, type, masks));
     const values = node.arguments.map((argument) => this.expression(argument, node));
     const arms = held.map(byMask);
     const faults = arms.flat().map(({ fault }) => fault);
     if (faults.length === 0) return `select(${values.join(', ')})`;
     this.pendingChecks++;
+    if (isSplit) this.uncollected.add(node);
     const spoiled = arms.map((arm) => arm.map(({ mask }) => mask));
-    return `${this.#select(type, conditionType, spoiled)}(${[...values, ...faults].join(', ')})`;
+    return `${this.#select(type, conditionType, spoiled, isSplit)}(${[...values, ...faults].join(', ')})`;
   }
 
   /** A `select` that also takes the faults of each arm, and keeps those of the components it picks. */
-  #select(type: Type, conditionType: Type, arms: Mask[][]): string {
+  #select(type: Type, conditionType: Type, arms: Mask[][], isSplit: boolean): string {
     const shapes = arms.map((masks) => masks.map((mask) => mask.toString(16)).join(''));
-    const name = `$select_${typeTag(type)}_${typeTag(conditionType)}_${shapes.join('_')}`;
+    const name = `$${isSplit ? 'split' : 'select'}_${typeTag(type)}_${typeTag(conditionType)}_${shapes.join('_')}`;
     const faults = arms.flatMap((masks, side) =>
       masks.map((mask) => {
         const components = swizzleOf(mask);
-        const swizzle = conditionType.kind === 'vector' ? `.${components}` : '';
-        const picked = `${side === 0 ? '!' : ''}condition${swizzle}`;
         const fault = `fault${side}${components}`;
+        const keep = (part: string, into: string): string => {
+          const picked = `${side === 0 ? '!' : ''}condition${conditionType.kind === 'vector' ? `.${part}` : ''}`;
+          return `if (any(${picked})) { ${into} = $merge(${into}, ${fault}); }`;
+        };
         return {
           parameter: `${fault}: $Fault`,
-          keep: `if (any(${picked})) { $pending = $merge($pending, ${fault}); }`,
+          keep: isSplit
+            ? Array.from(components, (part) =>
+                keep(part, COMPONENT_FAULTS[componentIndex(part)]),
+              ).join(' ')
+            : keep(components, '$pending'),
         };
       }),
     );

@@ -27,7 +27,7 @@ import {
   riskyOperands,
 } from './arithmetic';
 import { componentCount, componentOperands, isComponentWise } from './components';
-import { DiscardingRewriter, NONE } from './discarding';
+import { COMPONENT_FAULTS, DiscardingRewriter, NONE } from './discarding';
 import { blame, type SanitizerFinding } from './findings';
 import { holdsFloats, scanMatrix } from './matrix-values';
 import { Reports } from './reports';
@@ -47,8 +47,7 @@ const TIER_COUNT = Object.keys(TIERS).length;
 /** The operation's number, its rank, and whether its base is negative. */
 const HEAD_WORDS = 3;
 
-/** Where an operation leaves the fault of each component, until its caller collects them. */
-const COMPONENT_FAULTS = ['$fault_x', '$fault_y', '$fault_z', '$fault_w'];
+const LITERAL = /^-?[\d.]+(e[+-]?\d+)?[fhiu]?$/i;
 
 const F32: Type = { kind: 'scalar', scalar: 'f32' };
 
@@ -82,7 +81,6 @@ export class NonFiniteSearch extends DiscardingRewriter {
 
   /** Such a function leaves its faults by component, for its caller to collect. */
   #inComponentWise = false;
-  readonly #byComponent = new Set<ExpressionElem>();
 
   protected override functionBody(fn: FnElem): string {
     const outer = this.#inComponentWise;
@@ -92,11 +90,9 @@ export class NonFiniteSearch extends DiscardingRewriter {
     return text;
   }
 
-  protected override componentFaults(node: ExpressionElem): string[] {
-    const callee = node.kind === 'call-expression' && this.program.declarationOf(calleeOf(node));
-    const isCall = callee && callee.kind === 'fn' && isComponentWise(this.program, callee);
-    const hasSome = (this.#byComponent.delete(node) || isCall) && !this.#inComponentWise;
-    return hasSome ? COMPONENT_FAULTS.slice(0, componentCount(this.program.typeOf(node))) : [];
+  protected override callFunction(node: FunctionCallExpression, callee: FnElem): string {
+    if (!this.#inComponentWise && isComponentWise(this.program, callee)) this.uncollected.add(node);
+    return super.callFunction(node, callee);
   }
 
   /**
@@ -207,7 +203,7 @@ export class NonFiniteSearch extends DiscardingRewriter {
       ({ count }) => count === componentCount(result),
     );
     const byComponent = inStep && (this.#inComponentWise || this.isSplit(node));
-    if (byComponent) this.#byComponent.add(node);
+    if (byComponent && !this.#inComponentWise) this.uncollected.add(node);
     const manner = {
       acrossSubgroup: callee.startsWith('subgroup'),
       byComponent,
@@ -256,8 +252,6 @@ const $CLEAN = $Fault(${NONE}, $Data());
 fn $merge(a: $Fault, b: $Fault) -> $Fault { var first = a; if (b.rank < a.rank) { first = b; } return first; }
 ${this.faultDeclarations()}\n${reports.declarations()}`,
     );
-    for (const fault of COMPONENT_FAULTS)
-      this.helper(fault, () => `var<private> ${fault} = $CLEAN;`);
     const slot = `${TIER_COUNT}u * $pending.data[0] + ($pending.rank >> ${TIER_SHIFT}u)`;
     return {
       // A call that stands as a statement leaves the faults of its components uncollected.
@@ -281,14 +275,11 @@ ${this.faultDeclarations()}\n${reports.declarations()}`,
       text: written(operand.range),
       value: take(operand.type),
     }));
-    const list = given.map((it) =>
-      Number.parseFloat(it.text) === Number(it.value) ? it.text : `${it.text} = ${it.value}`,
-    );
+    const list = given.map((it) => (LITERAL.test(it.text) ? it.text : `${it.text} = ${it.value}`));
     const { invocation, who } = blame(this.kernel, first);
-    const told = `${[...new Set(list)].join(', ')}, in invocation ${who}`;
     const place = { ...this.positionOf(range), invocation, subject: written(range) };
     if (first.data[2] !== 0) {
-      const message = `${written(range)} has a negative base: ${told}. WGSL leaves its result open, whatever this adapter gives: another may give NaN or the wrong sign. For a whole exponent, multiply instead.`;
+      const message = `${written(range)} has a negative base: ${list[0]}, in invocation ${who}. WGSL leaves its result open, whatever this adapter gives: another may give NaN or the wrong sign. For a whole exponent, multiply instead.`;
       return [{ kind: 'first-non-finite', message, ...place }];
     }
     const fromInfinity = first.data[1] >>> TIER_SHIFT === TIERS.fromInfinity;
@@ -298,7 +289,7 @@ ${this.faultDeclarations()}\n${reports.declarations()}`,
         kind: fromInfinity ? 'note' : 'first-non-finite',
         message:
           operands.length > 0
-            ? `${written(range)} gives ${made} from ${source}: ${told}.`
+            ? `${written(range)} gives ${made} from ${source}: ${[...new Set(list)].join(', ')}, in invocation ${who}.`
             : `The matrix that is stored here holds a magnitude of ${made}, which its arithmetic made from ${source}, in the subgroup of invocation ${who}.`,
         ...place,
       },
